@@ -1,0 +1,1 @@
+"""The exercises: one folder each, holding a handout, a starter and checks."""
