@@ -1,0 +1,1 @@
+"""Grading a whole class, and keeping its results between runs."""
