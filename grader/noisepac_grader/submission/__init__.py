@@ -1,0 +1,1 @@
+"""Reads what a student hands in. Nothing here runs any of it."""
