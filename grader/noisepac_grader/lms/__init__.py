@@ -1,0 +1,1 @@
+"""The files that learning management systems (LMS) export and import."""

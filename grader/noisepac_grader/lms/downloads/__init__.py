@@ -1,0 +1,1 @@
+"""Bulk downloads: which files are whose, and which attempt they belong to."""
