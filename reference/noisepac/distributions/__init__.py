@@ -1,0 +1,1 @@
+"""Distributions over points. Each can be sampled, and gives the exact probability of a diagram."""

@@ -1,0 +1,1 @@
+"""The oracles, their budgets, and the events that they emit."""

@@ -1,0 +1,1 @@
+"""Plain Python predicates, turned into data whose probability has a closed form."""
