@@ -126,6 +126,7 @@ def test_the_assignment_is_never_guessed():
             "Student,ID,Section,Final Score\nPoints Possible,,,(read only)\nAda,1,S,0\n",
             "no assignment column",
         ),
+        ("Identifier,Grade,Maximum grade\nParticipant 1,,n/a\n", "'n/a' is not a positive number"),
         ("Identifier,Grade,Scale\nParticipant 1,,Pass\n", "on a scale"),
         ("Username,A [Total Pts: 20 Percentage] |1\nada,\n", "shown as Percentage"),
     ],

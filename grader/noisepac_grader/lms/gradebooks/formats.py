@@ -155,6 +155,8 @@ def _moodle(table: Table, wanted: str | None, title: str) -> Gradebook:
         )
         for number, cells in students
     ]
+    if odd := next((row for row in rows if row.maximum is None), None):
+        raise BadInput(f"{table.file}: the maximum grade {odd.cells[maximum]!r} is not a positive number")
     # Moodle stores the comment cell of every row it reads, so comments go back exactly as they came.
     everything = range(len(table.header))
     verbatim = [identifier, table.column("feedbackcomments") or everything[-1]]
@@ -202,7 +204,7 @@ def _blackboard(table: Table, wanted: str | None, title: str) -> Gradebook:
 
 def _brightspace(table: Table, wanted: str | None, title: str) -> Gradebook:
     column = _choose(table, _items(table, _BRIGHTSPACE_ITEM), wanted, title)
-    points = re.search(r"MaxPoints: ?([\d.,]+)", table.header[column], re.IGNORECASE)
+    points = re.search(r"Max ?Points: ?([\d.,]+)", table.header[column], re.IGNORECASE)
     maximum = (points and parse_number(points[1])) or None
     ids = table.columns("orgdefinedid", "username")
     rows = [
