@@ -31,6 +31,7 @@ class Program(msgspec.Struct):
     homes: dict[str, str] = {}  # function -> the path of the module that defines it
     missing: dict[str, str] = {}  # function -> why no module does
     folder: str = ""  # where the answer's relative file names start
+    notes: list[str] = []  # what was decided in picking it; load() passes them on
 
     def code(self) -> str:
         """Just the statements that will run."""

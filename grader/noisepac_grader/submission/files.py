@@ -1,0 +1,170 @@
+"""Turns a folder, a zip or a file into names and contents, leaving out what is not the student's work."""
+
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
+
+from noisepac_grader.errors import Unreadable
+from noisepac_grader.submission import archives
+from noisepac_grader.submission.archives import Allowance, safe_name
+
+OUR_PACKAGES = frozenset({"noisepac", "noisepac_assignments", "noisepac_grader", "noisepac_tui"})
+_UNREMARKABLE = re.compile(r"\..*|__pycache__|.*\.(pyc|egg-info)|.*~|Thumbs\.db|desktop\.ini", re.DOTALL)
+_JUNK_FOLDERS = {
+    ".ipynb_checkpoints": "Jupyter's automatic copies",
+    "__MACOSX": "macOS bookkeeping",
+    "node_modules": "installed packages",
+    "site-packages": "installed packages",
+}
+_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+_CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)
+
+
+def code_kind(name: str) -> str:
+    """The kind of code that a file of this name holds: "py", "ipynb" or none."""
+    found = _CODE.search(name)
+    return found[1].lower() if found else ""
+
+
+def code_stem(name: str) -> str:
+    return _CODE.sub("", name)
+
+
+def is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def read_files(path: Path) -> tuple[dict[str, bytes], list[str]]:
+    """The files by relative posix name, and notes on what was skipped. Zips inside stay packed."""
+    found = Collector()
+    try:
+        if path.is_dir():
+            for name, entry in walk(path, found):
+                found.add_file(name, Path(entry))
+        elif not path.is_file():
+            raise Unreadable(
+                f"{path} is not a file or a folder" if path.exists() else f"{path} does not exist"
+            )
+        elif is_zip(path.name):
+            found.add_zip(path, path.name, "")
+        else:
+            found.add_file(path.name, path)
+    except OSError as error:
+        raise Unreadable(f"{error.filename or path} cannot be read: {error.strerror}") from error
+    return found.files, found.notes
+
+
+def unpack(files: Mapping[str, bytes]) -> tuple[dict[str, bytes], list[str]]:
+    """The files without junk, and with each zip opened into a folder of the zip's own name."""
+    found = Collector()
+    for name in found.without_junk(files):
+        found.allowance.take(name, len(files[name]))
+        found.add(name, files[name])
+    for _ in range(archives.MAX_ZIP_DEPTH):
+        for name in [name for name in found.files if is_zip(name)]:
+            found.add_zip(found.files.pop(name), name, f"{name}/")
+    if deeper := [name for name in found.files if is_zip(name)]:
+        raise Unreadable(f"{deeper[0]} is a zip nested more than {archives.MAX_ZIP_DEPTH} deep")
+    folders = {name[: slash.start()] for name in found.files for slash in re.finditer("/", name)}
+    if clashes := sorted(folders & found.files.keys()):
+        raise Unreadable(f"{clashes[0]} is both a file and a folder")
+    return found.files, found.notes
+
+
+class Collector:
+    """The files of one submission so far."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+        self.notes: list[str] = []
+        self.allowance = Allowance()
+
+    def add(self, name: str, content: bytes) -> None:
+        name = safe_name(name)
+        if self.files.setdefault(name, content) != content:
+            raise Unreadable(f"the submission has two different files named {name}")
+
+    def add_file(self, name: str, path: Path) -> None:
+        size = path.stat().st_size
+        if not self._skips_as_huge(name, size):
+            self.allowance.take(name, size)
+            with path.open("rb") as stream:
+                self.add(name, stream.read(size))
+
+    def add_zip(self, source: Path | bytes, name: str, prefix: str) -> None:
+        with archives.open_zip(source, name) as archive:
+            self.allowance.list_entries(len(archive.infolist()))
+            members = [(archives.member_name(each), each) for each in archive.infolist()]
+            kept = set(self.without_junk([inner for inner, each in members if not archives.is_folder(each)]))
+            for inner, member in members:
+                if inner not in kept:
+                    continue
+                full = prefix + safe_name(inner)
+                if archives.is_link(member):
+                    self.skip(full, "a link")
+                elif not self._skips_as_huge(full, member.file_size):
+                    self.add(full, archives.read_member(archive, member, self.allowance))
+
+    def without_junk(self, names: Iterable[str]) -> list[str]:
+        split = {name: name.split("/", archives.MAX_FOLDER_DEPTH) for name in sorted(names)}
+        contents: dict[tuple[str, ...], set[str]] = {}
+        for parts in split.values():
+            for depth, part in enumerate(parts):
+                if part in _ENVIRONMENT_MARKS or part == "__init__.py":
+                    contents.setdefault(tuple(parts[:depth]), set()).add(part)
+        verdicts: dict[tuple[str, ...], bool] = {}
+
+        def is_junk(path: tuple[str, ...]) -> bool:
+            if path not in verdicts:
+                verdicts[path] = self.skips("/".join(path), contents.get(path, ()))
+            return verdicts[path]
+
+        return [
+            name
+            for name, parts in split.items()
+            if not any(is_junk(tuple(parts[: depth + 1])) for depth in range(len(parts)))
+        ]
+
+    def skips(self, path: str, contents: Collection[str] = ()) -> bool:
+        """Whether a file, or a folder with these contents, is junk."""
+        name = path.rpartition("/")[2]
+        if name in _JUNK_FOLDERS:
+            return self.skip(path, _JUNK_FOLDERS[name])
+        if name not in (".", "..") and _UNREMARKABLE.fullmatch(name):
+            return True
+        if not _ENVIRONMENT_MARKS.isdisjoint(contents):
+            return self.skip(path, "a virtual environment")
+        # Our reference algorithms bear the exercises' names, and must not be taken for answers.
+        if name in OUR_PACKAGES | {"numpy"} and "__init__.py" in contents:
+            return self.skip(path, "a copy of a library")
+        return False
+
+    def skip(self, path: str, what: str) -> bool:
+        self.notes.append(f"Skipped {path}: {what}.")
+        return True
+
+    def _skips_as_huge(self, name: str, size: int) -> bool:
+        """A video beside the work costs nothing; a huge file that may hold the work is refused instead."""
+        if size <= archives.MAX_FILE_BYTES or code_kind(name) or is_zip(name):
+            return False
+        return self.skip(name, f"larger than {archives.MAX_FILE_BYTES // archives.MB} MB")
+
+
+def walk(folder: Path, found: Collector, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """The regular files under a folder, by relative name. Junk is not entered and no link is followed."""
+    with os.scandir(folder) as listing:
+        entries = sorted(listing, key=lambda entry: entry.name)
+    found.allowance.list_entries(len(entries))
+    for entry in entries:
+        name = prefix + entry.name
+        is_folder = entry.is_dir(follow_symlinks=False)
+        marks = (*_ENVIRONMENT_MARKS, "__init__.py") if is_folder else ()
+        if found.skips(name, [mark for mark in marks if os.path.lexists(os.path.join(entry, mark))]):
+            continue
+        if is_folder:
+            yield from walk(Path(entry), found, f"{safe_name(name)}/")
+        elif entry.is_file(follow_symlinks=False):
+            yield name, entry
+        else:
+            found.skip(name, "a link" if entry.is_symlink() else "not a regular file")

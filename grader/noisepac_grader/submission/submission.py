@@ -1,0 +1,152 @@
+"""A student's files, parsed once and asked for one exercise's answers at a time."""
+
+import hashlib
+import os
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from noisepac_grader.errors import Unreadable
+from noisepac_grader.loading.program import Program
+from noisepac_grader.submission.answers import Missing, find_programs
+from noisepac_grader.submission.archives import MB, safe_name
+from noisepac_grader.submission.documents import Document, read_document, written_files
+from noisepac_grader.submission.files import Collector, code_kind, is_zip, read_files, unpack, walk
+from noisepac_grader.submission.helpers import Helpers
+from noisepac_grader.submission.neighbours import read_with_neighbours
+from noisepac_grader.submission.script import Script
+from noisepac_grader.text import plain
+
+MAX_CODE_CHARACTERS = 1 * MB
+MAX_NOTES = 20
+
+
+class Submission:
+    """`notes` and `programs` parse the files, so they raise Unreadable if that proves impossible."""
+
+    def __init__(
+        self, files: Mapping[str, bytes], notes: Sequence[str] = (), entry: str | None = None
+    ) -> None:
+        self._handed_in = dict(sorted(files.items()))
+        self._file_notes = list(notes)
+        self._entry = entry
+        self._damage: list[str] = []
+        if not any(map(code_kind, files)):
+            held = f"only {', '.join(list(self._handed_in)[:5])}" if files else "nothing"
+            raise Unreadable(
+                plain(" ".join([f"there is no .py file or notebook: found {held}.", *notes[:5]]))
+            )
+
+    @cached_property
+    def digest(self) -> str:
+        whole = hashlib.sha256((self._entry or "").encode())
+        for name, content in self._handed_in.items():
+            whole.update(b"\0%s\0%d\0" % (name.encode(), len(content)))
+            whole.update(content)
+        return whole.hexdigest()
+
+    @cached_property
+    def files(self) -> Mapping[str, bytes]:
+        """What the worker may read: the files handed in, and the data files that %%writefile makes."""
+        files = dict(self._handed_in)
+        if any(b"%%writefile" in content for name, content in files.items() if code_kind(name)):
+            for document in self._documents:
+                name = document.written_as
+                if name and not any(
+                    f"{name}/".startswith(f"{each}/") or each.startswith(f"{name}/") for each in files
+                ):
+                    files[name] = "".join(cell.code.lstrip("\n") for cell in document.cells).encode()
+        return files
+
+    @cached_property
+    def notes(self) -> list[str]:
+        broken = [
+            step.statement for script in self._scripts.values() for step in script.steps if not step.node
+        ]
+        skipped = [f"Skipped a statement: {each.problem}" for each in broken if each.text]
+        notes = list(dict.fromkeys([*self._damage, *self._helpers.notes, *self._file_notes, *skipped]))
+        if len(notes) > MAX_NOTES:
+            notes[MAX_NOTES:] = [f"There are {len(notes) - MAX_NOTES:,} more such notes."]
+        return [plain(note) for note in notes]
+
+    def programs(self, functions: Sequence[str], starter: str) -> list[Program]:
+        """One Program for each different real answer; Missing if there is none."""
+        try:
+            return find_programs(self._scripts, functions, starter, self.files, self._entry)
+        except Missing as missing:
+            raise Missing("\n".join(map(plain, [*str(missing).split("\n"), *self._damage[:3]]))) from None
+
+    @cached_property
+    def _documents(self) -> list[Document]:
+        documents: list[Document] = []
+        size = 0
+        for name, content in self._handed_in.items():
+            if not code_kind(name):
+                continue
+            try:
+                document = read_document(name, content)
+            except Unreadable as error:
+                if name == self._entry:
+                    raise
+                self._damage.append(f"{error}.")
+                continue
+            size += sum(len(cell.code) for cell in document.cells)
+            if size > MAX_CODE_CHARACTERS:
+                raise Unreadable(plain(f"with {name}, the code passes {MAX_CODE_CHARACTERS // MB} MB in all"))
+            documents += [document, *written_files(document)]
+        return documents
+
+    @cached_property
+    def _code(self) -> list[Document]:
+        return [each for each in self._documents if code_kind(each.path)]
+
+    @cached_property
+    def _helpers(self) -> Helpers:
+        return Helpers(self._code)
+
+    @cached_property
+    def _scripts(self) -> dict[str, Script]:
+        scripts = {document.path: Script(document, self._helpers) for document in self._code}
+        steps = (step for script in scripts.values() for step in script.steps)
+        # The work may be in the damaged file, and a zero for the starters beside it would be a wrong grade.
+        if self._damage and not any(step.facts.defines and step.facts.later.reads for step in steps):
+            raise Unreadable(plain(self._damage[0]))
+        return scripts
+
+
+def from_files(files: Mapping[str, bytes]) -> Submission:
+    return Submission(*unpack(files))
+
+
+def read_submission(path: Path) -> Submission:
+    """Reads and parses a folder, a zip, a .py file or a notebook."""
+    if _is_single_file(path):
+        try:
+            found = read_with_neighbours(path)
+        except OSError as error:
+            raise Unreadable(f"{error.filename} cannot be read: {error.strerror}") from error
+        submission = Submission(found.files, found.notes, entry=safe_name(path.name))
+    else:
+        packed, notes = read_files(path)
+        files, more_notes = unpack(packed)
+        submission = Submission(files, notes + more_notes)
+    _ = submission.notes  # so that Unreadable is raised here
+    return submission
+
+
+def watched_stamp(path: Path) -> Hashable:
+    """Changes when a file that grading would read is saved, added or removed. Never raises."""
+    try:
+        if path.is_dir():
+            paths = [Path(entry) for _, entry in walk(path, Collector())]
+        elif _is_single_file(path):
+            paths = [path.parent / name for name in read_with_neighbours(path).files]
+        else:
+            paths = [path]
+        return tuple((each, (status := os.stat(each)).st_mtime_ns, status.st_size) for each in paths)
+    except (OSError, Unreadable) as error:
+        return str(error)
+
+
+def _is_single_file(path: Path) -> bool:
+    return path.is_file() and not is_zip(path.name)
