@@ -13,7 +13,7 @@ _FIRST_ALLOWANCE_SECONDS = 10.0
 
 
 class Link(Protocol):
-    """What a platform provides. `read` and `write` raise BlockingIOError after one tick without progress."""
+    """What a platform provides. `read` and `write` raise BlockingIOError within a tick if nothing moves."""
 
     @property
     def gauge(self) -> Gauge: ...
@@ -160,11 +160,11 @@ class Process:
         if self._stop:
             raise self._stop
         waited, self._waited, self._next_tick = self._waited, 0.0, now + TICK_SECONDS
-        self._collect_output()  # First, to wake a worker that is only waiting to print.
         try:
             self._allowance.charge(waited, silent=silent)
         except Stopped as stop:
             self._fail(stop)
+        self._collect_output()
 
     def _collect_output(self) -> None:
         if printed := self._link.printed():

@@ -106,7 +106,9 @@ class ConfinedLink:
         self._workspace = workspace
         self._resources = resources
         self._ending: Exception | None = None
+        self._has_message = _poller(channel.fileno())
         self._has_output = _poller(output)
+        self._printing_fast = False
         # Timeouts kept by the kernel save a poll() before each read and write.
         channel.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, _TICK)
         channel.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, _TICK)
@@ -114,13 +116,17 @@ class ConfinedLink:
             fcntl.fcntl(output, fcntl.F_SETPIPE_SZ, MB)
 
     def read(self) -> bytes:
+        if self._printing_fast and not self._has_message.poll(1):  # Come back soon to empty the pipe.
+            raise BlockingIOError
         return self._channel.recv(_CHUNK)
 
     def write(self, data: bytes | memoryview) -> int:
         return self._channel.send(data, socket.MSG_NOSIGNAL)
 
     def printed(self) -> bytes:
-        return os.read(self._output, MB)[-OUTPUT_BYTES:] if self._has_output.poll(0) else b""
+        printed = os.read(self._output, MB) if self._has_output.poll(0) else b""
+        self._printing_fast = len(printed) > _CHUNK // 2
+        return printed[-OUTPUT_BYTES:]
 
     def ending(self, timeout: float) -> Exception | None:
         if not self._ending and _poller(self._status.fileno()).poll(timeout * 1000):

@@ -35,8 +35,9 @@ class Jail:
 
     def prepare(self, workspace: str) -> None:
         for folder, _, files in os.walk(workspace):
-            for name in (os.curdir, *files):
-                os.lchown(f"{folder}/{name}", self.user, self.user)
+            for path in (folder, *(f"{folder}/{name}" for name in files)):
+                if os.lstat(path).st_uid != self.user:
+                    os.lchown(path, self.user, self.user)
 
     def enter(self, workspace: str) -> None:
         os.chroot(self._path)

@@ -52,11 +52,11 @@ class Quota:
         return ""
 
     def disk_is_full(self) -> bool:
-        """Whether a write of the worker's may have failed through no fault of the student."""
+        """Whether a write within the worker's limits could fail, through no fault of the student."""
         if not self.may_have_written:
             return False
         disk = os.statvfs(os.path.dirname(self._workspace))
-        return disk.f_bavail * disk.f_frsize < MB or disk.f_favail == 0 < disk.f_files
+        return disk.f_bavail * disk.f_frsize < FILE_BYTES or disk.f_favail == 0 < disk.f_files
 
     def _refusal(self, number: int, thread: int) -> int:
         if number == self._number_of("clone"):

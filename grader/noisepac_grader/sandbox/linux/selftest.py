@@ -91,6 +91,7 @@ def find_faults(root: str) -> Iterator[str]:
     forbidden: dict[str, Callable[[], object]] = {
         "read a file outside its folder": lambda: os.open(outside, os.O_RDONLY),
         "write a file outside its folder": lambda: os.open(outside, os.O_WRONLY),
+        "list the other workers' folders": lambda: os.listdir(os.pardir),
         "read /proc": lambda: os.open("/proc/self/maps", os.O_RDONLY),
         "change a file's permissions": lambda: os.chmod(os.curdir, 0o700),
         "open a socket": socket.socket,

@@ -57,7 +57,7 @@ class _Server:
         """Until the grader hangs up, or dies while a fork of it holds the line open."""
         try:
             while os.getppid() == grader:
-                patrolling = self._workers and not self._confinement.listens
+                patrolling = bool(self._workers) and not self._confinement.listens
                 ready = self._poller.poll(1000 * (_PATROL_SECONDS if patrolling else _IDLE_SECONDS))
                 if ready:  # One at a time, since a handler may close the descriptors of the others.
                     descriptor, events = ready[0]
