@@ -22,7 +22,7 @@ class TooSlow(BaseException):
 class Clock:
     def __init__(self, student_files: Container[str]) -> None:
         self._student_files = student_files
-        self._started = time.process_time()
+        self._cpu_start, self._wall_start = time.process_time(), time.monotonic()
         self._running = False
         self._stopping = False
 
@@ -31,7 +31,10 @@ class Clock:
         if not can_interrupt:
             action()
             return
-        left = TOTAL_SECONDS - (time.process_time() - self._started)
+        spent = max(
+            time.process_time() - self._cpu_start, (time.monotonic() - self._wall_start) / WALL_FACTOR
+        )
+        left = TOTAL_SECONDS - spent
         seconds = max(min(STATEMENT_SECONDS, left), min(LEAST_SECONDS, STATEMENT_SECONDS))
         timers = (
             (signal.ITIMER_PROF, signal.SIGPROF, seconds),

@@ -10,14 +10,15 @@ import os
 import re
 import sys
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
 
 from noisepac_grader.loading.clock import Clock
-from noisepac_grader.loading.program import Module, Program, Statement
-from noisepac_grader.loading.stand_ins import DISPLAY_LIBRARIES, INTERACTIVE_NAMES, StandIn
+from noisepac_grader.loading.importer import Importer
+from noisepac_grader.loading.program import Program, Statement
+from noisepac_grader.loading.stand_ins import INTERACTIVE_NAMES, StandIn
 from noisepac_grader.loading.tracebacks import describe, student_frames
 
 MAX_NOTES = 10
@@ -49,7 +50,7 @@ def load(program: Program, functions: Sequence[str]) -> Loaded:
     for filename, text in program.sources.items():
         # An entry without a modification time is never checked against the disk.
         linecache.cache[filename] = (len(text), None, [f"{line}\n" for line in text.split("\n")], filename)
-    loader = _Loader(program, functions)
+    loader = _Loader(program)
     if program.folder and os.path.isdir(program.folder):
         os.chdir(program.folder)
     loaded = loader.loaded
@@ -71,10 +72,9 @@ def load(program: Program, functions: Sequence[str]) -> Loaded:
 
 
 class _Loader:
-    def __init__(self, program: Program, functions: Sequence[str]) -> None:
+    def __init__(self, program: Program) -> None:
         self.loaded = Loaded(notes=list(program.notes))
         self._program = program
-        self._functions = functions
         self._root = os.getcwd()
         self._clock = Clock(program.sources)
         self._modules: dict[str, ModuleType] = {}
@@ -87,12 +87,12 @@ class _Loader:
         name = f"submission{len(self._modules)}_" + re.sub(r"\W", "_", os.path.splitext(path)[0])
         module = sys.modules[name] = self._modules[path] = ModuleType(name)
         module.__file__ = os.path.join(self._root, source.path)
-        own = {**INTERACTIVE_NAMES, "__import__": _Importer(source, self.module, self.loaded).__call__}
+        own = {**INTERACTIVE_NAMES, "__import__": Importer(source, self.module, self.loaded.note).__call__}
         namespace = vars(module)
         visible = namespace["__builtins__"] = vars(builtins) | own
         flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         for statement in source.statements:
-            if re.match(r"from __future__ import annotations", statement.text):
+            if statement.text == "from __future__ import annotations":
                 flags |= _LAZY_ANNOTATIONS
             self._run(statement, namespace, flags)
             visible.update(vars(builtins), **own)
@@ -102,9 +102,7 @@ class _Loader:
         if statement.problem:
             self.loaded.causes.update(dict.fromkeys(statement.binds, statement.problem))
             return
-        # `from noisepac import *` below an answer must not swap it for the library's function.
-        is_star = statement.text.startswith("from ") and statement.text.endswith("*") and not statement.binds
-        answers = {name: namespace[name] for name in self._functions if is_star and name in namespace}
+        kept = {name: namespace[name] for name in statement.keeps if name in namespace}
         try:
             self._clock.run(lambda: _execute(statement, namespace, flags))
         except BaseException as error:
@@ -116,7 +114,9 @@ class _Loader:
                 failure += f". {earlier[:2_000]}"
             self.loaded.note(failure)
             self.loaded.causes.update({name: failure for name in statement.binds if name not in namespace})
-        namespace.update(answers)
+        for name in statement.keeps:
+            namespace.pop(name, None)
+        namespace.update(kept)
 
 
 def _execute(statement: Statement, namespace: dict[str, Any], flags: int) -> None:
@@ -136,54 +136,3 @@ def _execute(statement: Statement, namespace: dict[str, Any], flags: int) -> Non
             return None
         raise RuntimeError("no event loop runs during grading")
     return None
-
-
-class _Importer:
-    """`__import__` for one of the student's modules. Libraries never see it, so nothing can shadow them."""
-
-    def __init__(self, source: Module, helper: Callable[[str], ModuleType], loaded: Loaded) -> None:
-        self._source = source
-        self._helper = helper
-        self._loaded = loaded
-        self._absent: set[str] = set(DISPLAY_LIBRARIES)
-
-    def __call__(
-        self,
-        name: str,
-        globals: Mapping[str, object] | None = None,
-        locals: Mapping[str, object] | None = None,
-        fromlist: Sequence[str] | None = (),
-        level: int = 0,
-    ) -> object:
-        written = "." * level + name
-        library = name.partition(".")[0]
-        if written in self._source.imports:
-            module = self._own(written)
-            for item in fromlist or ():
-                child = f"{written}.{item}" if name else written + item
-                if child in self._source.imports and not hasattr(module, item):
-                    self._own(child)
-            return module if fromlist else self._own(library)
-        if level or library in self._source.imports:
-            raise ModuleNotFoundError(f"the submission has no module {written}", name=name)
-        if library not in self._absent:
-            try:
-                return builtins.__import__(name, None, None, fromlist or (), 0)
-            except ModuleNotFoundError:
-                if library in self._source.optional or library in sys.modules:
-                    raise
-                self._absent.add(library)
-        self._loaded.note(
-            f"{library} is neither in your submission nor provided by the grader, so it was left out."
-        )
-        return StandIn(name if fromlist else library)
-
-    def _own(self, written: str) -> ModuleType:
-        """The helper module, after the packages above it."""
-        package, _, last = written.rpartition(".")
-        package = package if package.strip(".") else written.removesuffix(last)
-        parent = self._own(package) if last and package in self._source.imports else None
-        module = self._helper(self._source.imports[written])
-        if parent:
-            vars(parent).setdefault(last, module)
-        return module

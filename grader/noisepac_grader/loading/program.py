@@ -9,6 +9,7 @@ class Statement(msgspec.Struct):
     text: str
     binds: list[str] = []
     problem: str = ""  # why it cannot run; it is kept to explain the names it would have bound
+    keeps: list[str] = []  # graded functions that it must not rebind, as `from noisepac import *` might
 
     @property
     def place(self) -> str:

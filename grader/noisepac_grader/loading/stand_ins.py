@@ -62,6 +62,9 @@ class StandIn:
     def __repr__(self) -> str:
         return f"<{self.__name}>"
 
+    def __format__(self, specification: str) -> str:
+        return repr(self)
+
     def _ignore(self, *arguments: object) -> "StandIn":
         if self.__library not in _HARMLESS:
             self._refuse()

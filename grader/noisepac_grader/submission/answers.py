@@ -2,15 +2,19 @@
 
 import ast
 import difflib
+import functools
 import itertools
 import posixpath
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+
+import msgspec
 
 from noisepac_grader.errors import Unreadable
 from noisepac_grader.loading.program import Module, Program
-from noisepac_grader.submission.definitions import Definitions, shape
-from noisepac_grader.submission.script import Script, Step, source_module
-from noisepac_grader.submission.slicing import slice_for
+from noisepac_grader.submission.analysis.calls import FILES
+from noisepac_grader.submission.analysis.definitions import Definitions, shape
+from noisepac_grader.submission.analysis.script import Script, Step, source_module
+from noisepac_grader.submission.analysis.slicing import slice_for
 
 MAX_ANSWERS = 16
 
@@ -53,8 +57,12 @@ def _different_answers(holders: dict[str, list[str]], definitions: Definitions) 
     """A file's own functions stay together. What it lacks is filled in from each other version."""
     if all(len(paths) == 1 for paths in holders.values()):
         return [{name: paths[0] for name, paths in holders.items()}]
+    shapes: dict[Hashable, int] = {}
+    number = functools.cache(lambda node: shapes.setdefault(shape(node), len(shapes)))
     prints = {
-        (name, path): _fingerprint(name, path, definitions) for name in holders for path in holders[name]
+        (name, path): _fingerprint(name, path, definitions, number)
+        for name in holders
+        for path in holders[name]
     }
     versions = {name: {prints[name, path]: path for path in reversed(holders[name])} for name in holders}
     answers: dict[Hashable, dict[str, str]] = {}
@@ -69,13 +77,20 @@ def _different_answers(holders: dict[str, list[str]], definitions: Definitions) 
     return list(answers.values())
 
 
-def _fingerprint(name: str, path: str, definitions: Definitions) -> Hashable:
+def _fingerprint(
+    name: str, path: str, definitions: Definitions, number: Callable[[ast.stmt], int]
+) -> Hashable:
     """What the function's code comes to, whichever files it is spread over."""
-    files = set()
+    files: set[Hashable] = set()
     for part, steps in slice_for({name: path}, definitions).items():
         script = definitions.scripts[part]
-        nodes = [step.node for step in steps if step.node and not _only_passes_on(step, script, name)]
-        files.add(tuple(shape(node) for node in nodes))
+        files.add(
+            tuple(
+                number(step.node) for step in steps if step.node and not _only_passes_on(step, script, name)
+            )
+        )
+        if any(FILES in step.facts.now.reads or FILES in step.facts.later.reads for step in steps):
+            files.add(posixpath.dirname(path))  # the same code in another folder reads other data
     return frozenset(files - {()})
 
 
@@ -95,7 +110,10 @@ def _program(
     program = Program(" and ".join(origins), {}, homes=homes, missing=missing)
     for path, steps in sorted(slices.items()):
         script = scripts[path]
-        statements = [step.statement for step in steps]
+        statements = [
+            msgspec.structs.replace(step.statement, keeps=definitions.impostors(script, step))
+            for step in steps
+        ]
         location = script.document.written_as or path
         program.modules[path] = Module(location, statements, script.imports, sorted(script.optional))
         program.sources |= {each.filename: script.sources[each.filename] for each in statements}
@@ -141,7 +159,7 @@ def _why_missing(name: str, scripts: list[Script], definitions: Definitions) -> 
         how = "imported" if binders[-1].facts.imports else "bound"
         reason = f"{name} is only {how} ({binders[-1].statement.place}), not written in your submission."
     for step in steps:
-        if step.node and f"def {name}(" in step.statement.text and step not in binders and step.facts.binds:
+        if step.node and f"def {name}(" in step.statement.text and step.facts.binds - {name}:
             return f"{reason} It is indented inside another definition ({step.statement.place}): move it out."
     others = {
         other.lower(): step

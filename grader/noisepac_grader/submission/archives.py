@@ -21,6 +21,7 @@ MAX_FOLDER_DEPTH = 20
 MAX_NAME_BYTES = 255
 MAX_PATH_BYTES = 1_000
 
+_ENTRY_MARK = b"PK\1\2"
 _ENCRYPTED = 0x1
 _UTF8_NAME = 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError)
@@ -51,6 +52,9 @@ class Allowance:
 
 
 def open_zip(source: Path | bytes, name: str) -> zipfile.ZipFile:
+    # zipfile builds its whole list of entries before they can be counted.
+    if isinstance(source, bytes) and source.count(_ENTRY_MARK) > MAX_ENTRIES:
+        raise Unreadable(f"{name} lists more than {MAX_ENTRIES:,} files and folders")
     try:
         return zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
     except _DAMAGE as error:

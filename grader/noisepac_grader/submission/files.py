@@ -1,5 +1,6 @@
 """Turns a folder, a zip or a file into names and contents, leaving out what is not the student's work."""
 
+import itertools
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -56,20 +57,51 @@ def read_files(path: Path) -> tuple[dict[str, bytes], list[str]]:
 
 
 def unpack(files: Mapping[str, bytes]) -> tuple[dict[str, bytes], list[str]]:
-    """The files without junk, and with each zip opened into a folder of the zip's own name."""
+    """The files without junk, and with each zip of code opened into a folder of the zip's own name."""
     found = Collector()
     for name in found.without_junk(files):
         found.allowance.take(name, len(files[name]))
         found.add(name, files[name])
-    for _ in range(archives.MAX_ZIP_DEPTH):
-        for name in [name for name in found.files if is_zip(name)]:
-            found.add_zip(found.files.pop(name), name, f"{name}/")
-    if deeper := [name for name in found.files if is_zip(name)]:
-        raise Unreadable(f"{deeper[0]} is a zip nested more than {archives.MAX_ZIP_DEPTH} deep")
+    looked_at: set[str] = set()
+    for depth in itertools.count(1):
+        packed = [name for name in found.files if is_zip(name) and name not in looked_at]
+        if not packed:
+            break
+        if depth > archives.MAX_ZIP_DEPTH:
+            raise Unreadable(f"{packed[0]} is a zip nested more than {archives.MAX_ZIP_DEPTH} deep")
+        looked_at.update(packed)
+        for name in packed:
+            if _may_hold_code(name, found):
+                found.add_zip(found.files.pop(name), name, f"{name}/")
     folders = {name[: slash.start()] for name in found.files for slash in re.finditer("/", name)}
     if clashes := sorted(folders & found.files.keys()):
         raise Unreadable(f"{clashes[0]} is both a file and a folder")
     return found.files, found.notes
+
+
+def _may_hold_code(name: str, found: "Collector") -> bool:
+    """A zip of data stays as the student's code expects it, and a damaged one is left for `why_closed`."""
+    try:
+        with archives.open_zip(found.files[name], name) as archive:
+            names = archive.namelist()
+    except Unreadable:
+        return False
+    if any(code_kind(inner) or is_zip(inner) for inner in names):
+        return True
+    found.allowance.list_entries(len(names))
+    return False
+
+
+def why_closed(name: str, content: bytes) -> str:
+    """For an archive whose contents we cannot see, the reason."""
+    if name.lower().endswith((".7z", ".rar", ".tar", ".tar.gz", ".tgz")):
+        return f"{name} was not opened: hand in a zip instead"
+    try:
+        if is_zip(name):
+            archives.open_zip(content, name).close()
+    except Unreadable as error:
+        return str(error)
+    return ""
 
 
 class Collector:
@@ -111,7 +143,7 @@ class Collector:
         contents: dict[tuple[str, ...], set[str]] = {}
         for parts in split.values():
             for depth, part in enumerate(parts):
-                if part in _ENVIRONMENT_MARKS or part == "__init__.py":
+                if part in _ENVIRONMENT_MARKS or code_kind(part):
                     contents.setdefault(tuple(parts[:depth]), set()).add(part)
         verdicts: dict[tuple[str, ...], bool] = {}
 
@@ -133,7 +165,8 @@ class Collector:
             return self.skip(path, _JUNK_FOLDERS[name])
         if name not in (".", "..") and _UNREMARKABLE.fullmatch(name):
             return True
-        if not _ENVIRONMENT_MARKS.isdisjoint(contents):
+        # After `python -m venv .` the environment is also the folder of the work.
+        if not _ENVIRONMENT_MARKS.isdisjoint(contents) and not any(map(code_kind, contents)):
             return self.skip(path, "a virtual environment")
         # Our reference algorithms bear the exercises' names, and must not be taken for answers.
         if name in OUR_PACKAGES | {"numpy"} and "__init__.py" in contents:
@@ -159,8 +192,7 @@ def walk(folder: Path, found: Collector, prefix: str = "") -> Iterator[tuple[str
     for entry in entries:
         name = prefix + entry.name
         is_folder = entry.is_dir(follow_symlinks=False)
-        marks = (*_ENVIRONMENT_MARKS, "__init__.py") if is_folder else ()
-        if found.skips(name, [mark for mark in marks if os.path.lexists(os.path.join(entry, mark))]):
+        if found.skips(name) or (is_folder and found.skips(name, os.listdir(entry))):
             continue
         if is_folder:
             yield from walk(Path(entry), found, f"{safe_name(name)}/")

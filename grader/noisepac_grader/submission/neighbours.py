@@ -7,14 +7,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from noisepac_grader.errors import Unreadable
+from noisepac_grader.submission.analysis.helpers import RESERVED, plain_name
 from noisepac_grader.submission.archives import MAX_FILE_BYTES, safe_name
-from noisepac_grader.submission.documents import read_document
 from noisepac_grader.submission.files import Collector, code_kind, code_stem, is_zip
-from noisepac_grader.submission.helpers import RESERVED, plain_name
+from noisepac_grader.submission.parsing.documents import read_document
 
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*+(?:from[ \t]++([\w.]++)[ \t]++)?import\b[ \t]*+(\([\w\s,]*+|[\w \t.,]*+)", re.MULTILINE
 )
+_DYNAMIC = re.compile(r"""(?:import_module|__import__)\(["']([\w.]+)""")
+_MAX_STRINGS = 5_000
 _STRING = re.compile(r"""(?=["']([^"'\n]{1,200})["'])|%run[ \t]+(?:-\w[ \t]+)?(\S+)""")
 
 
@@ -44,7 +46,8 @@ class _Beside:
         self._modules: dict[str, dict[str, list[str]]] = {}
 
     def named_by(self, code: str, folder: str) -> Iterator[str]:
-        spelled = list(dict.fromkeys(quoted or run for quoted, run in _STRING.findall(code)))
+        spelled = list(dict.fromkeys(quoted or run for quoted, run in _STRING.findall(code)))[:_MAX_STRINGS]
+        imports = dict.fromkeys([*_IMPORT.findall(code), *(("", name) for name in _DYNAMIC.findall(code))])
         folders = [
             name for text in spelled if (name := self._existing(text)) and (self._root / name).is_dir()
         ]
@@ -57,7 +60,7 @@ class _Beside:
                     and (self._root / name).stat().st_size <= MAX_FILE_BYTES
                 ):
                     yield name
-            for module, names in dict.fromkeys(_IMPORT.findall(code)):
+            for module, names in imports:
                 for item in re.findall(r"(?:^\(?|,)\s*([\w.]+)", names) or [""]:
                     parts = [part for part in f"{module}.{item}".split(".") if part]
                     if parts and (parts[0] not in RESERVED or module.startswith(".")):

@@ -1,5 +1,6 @@
 """A student's files, parsed once and asked for one exercise's answers at a time."""
 
+import ast
 import hashlib
 import os
 from collections.abc import Hashable, Mapping, Sequence
@@ -8,16 +9,30 @@ from pathlib import Path
 
 from noisepac_grader.errors import Unreadable
 from noisepac_grader.loading.program import Program
+from noisepac_grader.submission.analysis.helpers import Helpers
+from noisepac_grader.submission.analysis.script import Script
 from noisepac_grader.submission.answers import Missing, find_programs
-from noisepac_grader.submission.archives import MB, safe_name
-from noisepac_grader.submission.documents import Document, read_document, written_files
-from noisepac_grader.submission.files import Collector, code_kind, is_zip, read_files, unpack, walk
-from noisepac_grader.submission.helpers import Helpers
+from noisepac_grader.submission.archives import safe_name
+from noisepac_grader.submission.files import (
+    Collector,
+    code_kind,
+    is_zip,
+    read_files,
+    unpack,
+    walk,
+    why_closed,
+)
 from noisepac_grader.submission.neighbours import read_with_neighbours
-from noisepac_grader.submission.script import Script
+from noisepac_grader.submission.parsing.documents import (
+    Document,
+    check_code_size,
+    read_document,
+    written_files,
+    written_text,
+)
 from noisepac_grader.text import plain
 
-MAX_CODE_CHARACTERS = 1 * MB
+MAX_CODE_FILES = 200
 MAX_NOTES = 20
 
 
@@ -34,7 +49,15 @@ class Submission:
         if not any(map(code_kind, files)):
             held = f"only {', '.join(list(self._handed_in)[:5])}" if files else "nothing"
             raise Unreadable(
-                plain(" ".join([f"there is no .py file or notebook: found {held}.", *notes[:5]]))
+                plain(
+                    " ".join(
+                        [
+                            f"there is no .py file or notebook: found {held}.",
+                            *self._closed_archives()[:3],
+                            *notes[:5],
+                        ]
+                    )
+                )
             )
 
     @cached_property
@@ -55,7 +78,7 @@ class Submission:
                 if name and not any(
                     f"{name}/".startswith(f"{each}/") or each.startswith(f"{name}/") for each in files
                 ):
-                    files[name] = "".join(cell.code.lstrip("\n") for cell in document.cells).encode()
+                    files[name] = written_text(document).encode()
         return files
 
     @cached_property
@@ -76,6 +99,9 @@ class Submission:
         except Missing as missing:
             raise Missing("\n".join(map(plain, [*str(missing).split("\n"), *self._damage[:3]]))) from None
 
+    def _closed_archives(self) -> list[str]:
+        return [f"{reason}." for each in self._handed_in.items() if (reason := why_closed(*each))]
+
     @cached_property
     def _documents(self) -> list[Document]:
         documents: list[Document] = []
@@ -91,9 +117,11 @@ class Submission:
                 self._damage.append(f"{error}.")
                 continue
             size += sum(len(cell.code) for cell in document.cells)
-            if size > MAX_CODE_CHARACTERS:
-                raise Unreadable(plain(f"with {name}, the code passes {MAX_CODE_CHARACTERS // MB} MB in all"))
+            check_code_size(name, size)
             documents += [document, *written_files(document)]
+            if len(documents) > MAX_CODE_FILES:
+                raise Unreadable(f"the submission has more than {MAX_CODE_FILES} .py files and notebooks")
+        self._damage += self._closed_archives()
         return documents
 
     @cached_property
@@ -109,7 +137,9 @@ class Submission:
         scripts = {document.path: Script(document, self._helpers) for document in self._code}
         steps = (step for script in scripts.values() for step in script.steps)
         # The work may be in the damaged file, and a zero for the starters beside it would be a wrong grade.
-        if self._damage and not any(step.facts.defines and step.facts.later.reads for step in steps):
+        if self._damage and not any(
+            isinstance(step.node, ast.FunctionDef) and step.facts.defines for step in steps
+        ):
             raise Unreadable(plain(self._damage[0]))
         return scripts
 

@@ -4,10 +4,12 @@ import ast
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from noisepac_grader.submission.calls import NAMESPACE, PROCESS
-from noisepac_grader.submission.facts import is_placeholder
-from noisepac_grader.submission.script import Script, Step, source_module
+from noisepac_grader.errors import Unreadable
+from noisepac_grader.submission.analysis.calls import NAMESPACE, PROCESS
+from noisepac_grader.submission.analysis.facts import is_placeholder
+from noisepac_grader.submission.analysis.script import Script, Step, source_module
 
+MAX_WORK = 500_000  # look-ups for one exercise; a long notebook needs a few thousand
 _MAX_HOPS = 10  # of a name that one helper imports from the next
 
 
@@ -23,6 +25,16 @@ class Definitions:
         self._real: dict[tuple[str, str], list[Step]] = {}
         self._names: dict[str, set[str]] = {}
         self._stateful: dict[str, set[str]] = {}
+        self._acting: dict[str, bool] = {}
+        self._ignored: dict[Script, set[Step]] = {}
+        self._work = 0
+
+    def spend(self, work: int) -> None:
+        self._work += work
+        if self._work > MAX_WORK:
+            raise Unreadable(
+                "the files and their statements depend on one another in too many ways to follow"
+            )
 
     def real(self, script: Script, name: str, hops: int = 0) -> list[Step]:
         """The statements that bind the name to the student's own work."""
@@ -30,6 +42,7 @@ class Definitions:
         if key not in self._real and hops < _MAX_HOPS:
             self._real[key] = []  # ends a circle of imports
             steps = [*script.binders.get(name, ()), *script.binders.get("*", ())]
+            self.spend(len(steps))
             found = [step for step in steps if self._is_real(script, step, name, hops)]
             found += [step for step in script.writers.get(NAMESPACE, ()) if _spells(step, name)]
             self._real[key] = sorted(found, key=lambda step: step.position)
@@ -42,19 +55,28 @@ class Definitions:
         given = self._starter.get(node.name) if isinstance(node, ast.FunctionDef) else None
         return bool(node and given and not is_placeholder(given) and shape(node) == shape(given))
 
+    def impostors(self, script: Script, step: Step) -> list[str]:
+        """The graded functions that the statement could rebind to something other than the student's work."""
+        names = self.functions if "*" in step.facts.binds else self.functions & step.facts.binds
+        return sorted(
+            name for name in names if self.real(script, name) and step not in self.real(script, name)
+        )
+
     def ignored(self, script: Script) -> set[Step]:
-        """Statements that would put a starter, a library's function or a result in the place of real work."""
-        found: set[Step] = set()
-        for name, binders in script.binders.items():
-            if len(binders) == 1 and "*" not in script.binders:
-                continue
-            if name in self.functions and (real := self.real(script, name)):
-                later = (step for step in binders if step.position > real[0].position and step not in real)
-                found.update(step for step in later if isinstance(step.node, _SIMPLE))
-            untouched = [step for step in binders if self.is_untouched(step)]
-            if untouched and name in self._starter.keys() | _raising(untouched) and self.real(script, name):
-                found.update(untouched)
-        return found
+        """Statements that do nothing but put a starter, an import or a result in the place of real work."""
+        if script not in self._ignored:
+            found = self._ignored[script] = set()
+            for name, binders in script.binders.items():
+                if name in self.functions:
+                    real = set(self.real(script, name))
+                    found.update(
+                        step
+                        for step in binders
+                        if real and step.node and step not in real and step.facts.binds == {name}
+                    )
+                elif starters := [step for step in binders if _is_other_starter(step)]:
+                    found.update(starters if self.real(script, name) else ())
+        return self._ignored[script]
 
     def names_in(self, path: str) -> set[str]:
         """Every name that the file may bind, with "*" if it also takes unknown ones from a library."""
@@ -67,16 +89,19 @@ class Definitions:
     def may_export(self, path: str, name: str) -> bool:
         return not self.names_in(path).isdisjoint((name, "*"))
 
-    def acts_on_import(self, path: str | None) -> bool:
+    def acts_on_import(self, path: str) -> bool:
         """Whether importing the file may matter even if none of its names is used."""
-        return path is not None and any(
-            name in (PROCESS, NAMESPACE) or name in script.borrowed
-            for script in self._reach(path, lambda each: each.imports.values())
-            for name in script.writers
-        )
+        if path not in self._acting:
+            self._acting[path] = any(
+                PROCESS in script.writers
+                or (bool(script.imports) and any(step.facts.now.mutates for step in script.steps))
+                for script in self._reach(path, lambda each: each.imports.values())
+            )
+        return self._acting[path]
 
     def borrowed_names(self, script: Script) -> dict[str, bool]:
         """The names that the file takes from helpers, and whether using each could change its helper."""
+        self.spend(len(script.steps) + sum(len(self.names_in(path)) for path in script.stars))
         used = {name for step in script.steps for name in step.facts.attributes}
         found = {
             name: name in self._stateful_names(path) for path in script.stars for name in self.names_in(path)
@@ -102,6 +127,7 @@ class Definitions:
         seen, todo = {path}, [path]
         while todo:
             if script := self.scripts.get(todo.pop()):
+                self.spend(len(script.steps))
                 new = set(next_paths(script)) - seen
                 seen |= new
                 todo += new
@@ -126,14 +152,9 @@ class Definitions:
         return False
 
 
-_SIMPLE = (ast.Assign, ast.Import, ast.ImportFrom)
-
-
-def _raising(steps: list[Step]) -> set[str]:
+def _is_other_starter(step: Step) -> bool:
     """Another exercise's starter is known by its `raise`; an empty helper may be meant."""
-    return {
-        name for step in steps if "NotImplementedError" in step.facts.later.reads for name in step.facts.binds
-    }
+    return is_placeholder(step.node) and "NotImplementedError" in step.facts.later.reads
 
 
 def _spells(step: Step, name: str) -> bool:

@@ -7,10 +7,10 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from noisepac_grader.submission.documents import Document
-from noisepac_grader.submission.files import OUR_PACKAGES, code_stem
+from noisepac_grader.submission.files import OUR_PACKAGES, code_kind, code_stem
+from noisepac_grader.submission.parsing.documents import Document
 
-RESERVED = (sys.stdlib_module_names | OUR_PACKAGES | {"numpy"}) - {"__main__"}
+RESERVED = sys.stdlib_module_names | OUR_PACKAGES | {"matplotlib", "numpy", "pandas", "scipy"}
 # What browsers, file managers and Colab add to the name of a second copy.
 _COPY_MARKS = re.compile(r"^copy[ _]of[ _]|(?:[ _]?\(\d+\)|[- ]\d+|[ _]-?[ _]?copy)$")
 
@@ -43,7 +43,8 @@ class Helpers:
         # For each plain name: (place, path), where the place is the path as an import would spell it.
         self._by_name: dict[str, dict[str, str]] = defaultdict(dict)
         self._packages = {"": "/"}
-        ordered = sorted(documents, key=lambda each: (bool(each.written_as), not each.is_notebook))
+        self._found: dict[tuple[str, str, str, bool], tuple[str, str] | None] = {}
+        ordered = sorted(documents, key=lambda each: (bool(each.written_as), code_kind(each.path) == "py"))
         for document in ordered:  # later ones win: %%writefile, then .py, then notebooks
             place = code_stem(document.written_as or document.path)
             folder, name = posixpath.split(place)
@@ -71,10 +72,16 @@ class Helpers:
         elif parts[0] in RESERVED:
             return None
         else:
-            found = self._nearest(parts.pop(0), folder, importer, anywhere=True)
+            found = self._cached(parts.pop(0), folder, importer, anywhere=True)
         for part in parts:
-            found = found and self._nearest(part, found[0], importer, anywhere=False)
+            found = found and self._cached(part, found[0], importer, anywhere=False)
         return found[1] if found else None
+
+    def _cached(self, name: str, folder: str, importer: Document, anywhere: bool) -> tuple[str, str] | None:
+        key = (name, folder, importer.path, anywhere)
+        if key not in self._found:
+            self._found[key] = self._nearest(name, folder, importer, anywhere)
+        return self._found[key]
 
     def _nearest(self, name: str, folder: str, importer: Document, anywhere: bool) -> tuple[str, str] | None:
         options = {
@@ -99,6 +106,5 @@ class Helpers:
         rivals = [each for each in options if each != place and distance(each)[:3] == distance(place)[:3]]
         if posixpath.basename(place) != name or rivals:
             note = f"Took {path} for `import {name}`" + (f", not {options[rivals[0]]}." if rivals else ".")
-            if note not in self.notes:
-                self.notes.append(note)
+            self.notes.append(note)
         return place, path

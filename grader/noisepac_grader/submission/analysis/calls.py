@@ -28,9 +28,13 @@ MUTATORS = frozenset(
 )
 READERS = frozenset({"copy", "count", "get", "index", "items", "keys", "max", "mean", "min", "sum", "values"})
 # Library functions that change an argument although their result is used.
-IN_PLACE = frozenset({"heappop", "heappushpop", "heapreplace", "reduce", "shuffle"})
-SETTERS = ("set", "seed", "chdir", "addsitedir", "putenv", "mkdir", "makedirs")
-FILE_WRITERS = frozenset({"dump", "save", "savetxt", "savez", "to_csv", "write", "write_bytes", "write_text"})
+IN_PLACE = frozenset(
+    {"delitem", "heappop", "heappushpop", "heapreplace", "iadd", "reduce", "setitem", "shuffle"}
+)
+SETTERS = ("set", "chdir", "addsitedir", "putenv")
+FILE_WRITERS = frozenset(
+    {"dump", "makedirs", "mkdir", "save", "savetxt", "savez", "to_csv", "write", "write_bytes", "write_text"}
+)
 FILE_READERS = ("open", "load", "read", "genfromtxt", "fromfile")
 NAMESPACE_VIEWS = frozenset({"globals", "locals", "vars"})
 # Their results are immutable and hold nothing of their arguments.

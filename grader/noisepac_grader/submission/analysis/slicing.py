@@ -12,17 +12,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
-from noisepac_grader.submission.calls import NAMESPACE, PROCESS, library_state
-from noisepac_grader.submission.definitions import Definitions
-from noisepac_grader.submission.helpers import modules_named
-from noisepac_grader.submission.script import Script, Step, source_module
+from noisepac_grader.submission.analysis.calls import NAMESPACE, PROCESS, library_state
+from noisepac_grader.submission.analysis.definitions import Definitions
+from noisepac_grader.submission.analysis.helpers import modules_named
+from noisepac_grader.submission.analysis.script import Script, Step, source_module
 
 _END = 2**62
 
 
 def slice_for(homes: Mapping[str, str], definitions: Definitions) -> dict[str, list[Step]]:
     """For each file that takes part, its needed statements in order. `homes` maps functions to files."""
-    work = _Work(definitions)
+    work = _Work(definitions, set(homes.values()))
     for function, path in homes.items():
         work.want(path, function)
     while work.todo:
@@ -33,8 +33,9 @@ def slice_for(homes: Mapping[str, str], definitions: Definitions) -> dict[str, l
 class _Work:
     """What the files' slices share. Tasks wait in a list, so that long chains need no deep recursion."""
 
-    def __init__(self, definitions: Definitions) -> None:
+    def __init__(self, definitions: Definitions, homes: set[str]) -> None:
         self.definitions = definitions
+        self.homes = homes
         self.todo: list[Callable[[], None]] = []
         self.slices: dict[str, _Slice] = {}
         self._whole: set[str] = set()
@@ -58,11 +59,12 @@ class _Work:
     def add_attributes(self, names: set[str]) -> None:
         if new := names - self._attributes:
             self._attributes |= new
+            self.definitions.spend(len(self._whole))
             for path in self._whole:
                 self._want_attributes(path, new)
 
     def _want_attributes(self, path: str, names: set[str]) -> None:
-        self.want(path, *names & (self.definitions.names_in(path) | {NAMESPACE}))
+        self.want(path, *names & self.definitions.names_in(path), *names & {NAMESPACE})
 
 
 class _Slice:
@@ -73,6 +75,7 @@ class _Slice:
         self._graded = work.definitions.functions
         self._ignored = work.definitions.ignored(script)
         self._learners = script.callers_of(self._graded)
+        self._is_package = script.document.path.endswith("__init__.py")  # its imports add attributes to it
         self._watched: set[str] = set()
         self._visited: set[tuple[str, object, bool]] = set()
         self._spread: dict[str, set[str]] = defaultdict(set)
@@ -82,14 +85,18 @@ class _Slice:
         self._call_sites: list[int] = []
 
     def start(self) -> None:
-        script = self._script
+        script, definitions = self._script, self._work.definitions
+        definitions.spend(len(script.steps))
         self._watch(PROCESS)
         self._take_changers(NAMESPACE)
+        if script.document.path not in self._work.homes:
+            self._take_helper_changers()
         for step in script.steps:
             if isinstance(step.node, ast.Import | ast.ImportFrom):
                 module = source_module(step.node, step.node.names[0])
-                if module == "__future__" or self._work.definitions.acts_on_import(
-                    script.imports.get(module)
+                helper = script.imports.get(module)
+                if module == "__future__" or (
+                    helper and (self._is_package or definitions.acts_on_import(helper))
                 ):
                     self._take(step)
 
@@ -97,6 +104,7 @@ class _Slice:
         if name == NAMESPACE:
             self._take_every_binding()
             return
+        self._work.definitions.spend(1 + len(self._script.binders.get("*", ())))
         self._watch(name)
         binders = self._script.binders.get(name, [])
         only_fallbacks, floor = False, -1
@@ -147,20 +155,14 @@ class _Slice:
                 self._rebound.append(name)
                 for position in self._call_sites:
                     self.need(name, position)
-        if facts.now.calls and facts.now.shares - self._script.libraries.keys():
+        if facts.now.calls and (self._script.stars or not self._script.runnable.isdisjoint(facts.now.shares)):
             self._call_sites.append(step.position)
             for name in self._rebound:
                 self.need(name, step.position)
-        # An object made here may be filled in under the name that this statement gives it.
-        for name in facts.now.writes - {NAMESPACE}:
-            self._watch(name)
         for node in facts.imports:
             self._follow_import(node)
-        if self._script.imports:
-            computed = {NAMESPACE} if {"getattr", "vars"} & (facts.now.reads | facts.later.reads) else set()
-            self._work.add_attributes(facts.attributes | facts.strings | computed)
-        else:
-            self._work.add_attributes(facts.attributes)
+        computed = {NAMESPACE} if {"getattr", "vars"} & (facts.now.reads | facts.later.reads) else set()
+        self._work.add_attributes(facts.attributes | facts.strings | computed)
 
     def _follow_import(self, node: ast.Import | ast.ImportFrom) -> None:
         imports = self._script.imports
@@ -171,15 +173,17 @@ class _Slice:
                 self._watch(library_state(module))
             elif isinstance(node, ast.ImportFrom):
                 self._work.want(imports[module], alias.name)
-                named = [written for written in named if written != module]
+                named = [written for written in named if written != module or self._is_package]
         for written in named:
             self._work.want(imports[written])
             self._work.want_whole(imports[written])
-        if self._script.imports and self._first_time("", "helpers", False):
+        if any(written in imports for written in modules_named(node)):
             self._take_helper_changers()
 
     def _take_helper_changers(self) -> None:
         """A helper's state can be changed from here, also through names that the answer never uses."""
+        if not self._first_time("<helpers>", None, False):
+            return
         for name, is_stateful in self._work.definitions.borrowed_names(self._script).items():
             self._take_changers(name)
             if is_stateful:
@@ -198,12 +202,19 @@ class _Slice:
             self._take_users("mutates", [name])
         if name in script.binders and name not in script.libraries:
             self._take_users("patches", [name])
+            if any(isinstance(step.node, ast.ClassDef) for step in script.binders[name]):
+                for step in script.later_sharers.get(name, ()):
+                    if step.facts.later.patches:
+                        self._take_users("mutates", step.facts.binds - self._graded)
 
     def _take_changers(self, name: str) -> None:
+        # An experiment that saves a file or sets a library's option does so for its own sake.
+        is_vital = name in (PROCESS, NAMESPACE) or name.isidentifier()
         for step in self._script.writers.get(name, ()):
-            self._take(step)
+            if is_vital or not self._is_experiment(step):
+                self._take(step)
         for step in self._script.later_writers.get(name, ()):
-            self._take_users("calls", step.facts.binds - self._graded)
+            self._take_users("calls" if is_vital else "mutates", step.facts.binds - self._graded)
             if step.facts.now.calls and not isinstance(step.node, ast.FunctionDef | ast.ClassDef):
                 self._take(step)  # it may call the function on the spot
 

@@ -1,22 +1,25 @@
 """Splits a cell into top-level statements. A syntax error costs only the statement it is in."""
 
 import ast
+import itertools
 import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from noisepac_grader.errors import Unreadable
 from noisepac_grader.loading.program import Statement
-from noisepac_grader.submission.documents import Cell, Document
-from noisepac_grader.submission.lines import LogicalLines
-from noisepac_grader.submission.magics import exported_magic, open_cell, without_magics
+from noisepac_grader.submission.parsing.documents import Cell, Document
+from noisepac_grader.submission.parsing.lines import LogicalLines
+from noisepac_grader.submission.parsing.magics import exported_magic, foreign_magic, open_cell, without_magics
 
-_OPENS_BLOCK = re.compile(r"@|(?:def|class|async|if|for|while|try|with|match)\b")
-_GOES_ON = re.compile(r"[ \t\f]|(?:else|elif|except|finally)\b")
+_OPENS_BLOCK = re.compile(r"@|(?:def|class|async|if|elif|else|for|while|try|except|finally|with|match)\b")
+_NEXT_CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
 _BLANK = re.compile(r"[ \t\f]*(?:#|\n|\Z)")
 _DEFINITION = re.compile(r"^(?:def|class) ", re.MULTILINE)
 _BINDING = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)|\A(\w+)[ \t]*[:=]", re.MULTILINE)
-_MAX_RESCUES = 20
+_MAX_RESCUES = 5
+MAX_STATEMENTS = 10_000
 
 
 @dataclass
@@ -27,32 +30,39 @@ class Parsed:
 
 def split_document(document: Document, sources: dict[str, str]) -> list[Parsed]:
     """The document's statements. The text behind each filename they carry is added to `sources`."""
-    found: list[Parsed] = []
     with warnings.catch_warnings(action="ignore"):
-        for cell in document.cells:
-            for parsed in _split_cell(cell, sources):
-                magic = parsed.node and exported_magic(parsed.node, parsed.statement.text)
-                if magic:
-                    found += _split_cell(Cell(f"{parsed.statement.place}, cell", magic, magic), sources)
-                elif _is_main_guard(parsed.node):
-                    found += _main_guard(parsed, document.is_notebook)
-                else:
-                    found.append(parsed)
+        found = list(itertools.islice(_split_cells(document.cells, sources), MAX_STATEMENTS + 1))
+    if len(found) > MAX_STATEMENTS:
+        raise Unreadable(f"{document.path} has more than {MAX_STATEMENTS:,} top-level statements")
     return found
 
 
-def _split_cell(cell: Cell, sources: dict[str, str]) -> list[Parsed]:
+def _split_cells(cells: list[Cell], sources: dict[str, str]) -> Iterator[Parsed]:
+    for cell in cells:
+        for parsed in _split_cell(cell, sources):
+            if magic := parsed.node and exported_magic(parsed.node, parsed.statement.text):
+                yield from _split_cell(Cell(f"{parsed.statement.place}, cell", magic, magic), sources)
+            elif _is_main_guard(parsed.node):
+                yield from _main_guard(parsed)
+            else:
+                yield parsed
+
+
+def _split_cell(cell: Cell, sources: dict[str, str]) -> Iterator[Parsed]:
     sources[cell.filename] = cell.text
-    code = cell.code
-    if isinstance(found := _parse(cell.filename, code, 1), list):
+    if magic := foreign_magic(cell.code):
+        names = re.findall(r"(?m)^(?:def|class) (\w+)", cell.code)
+        problem = f"{cell.filename} puts it under {magic}, which defines nothing in the notebook"
+        return iter([Parsed(Statement(cell.filename, 1, "", names, problem), None)])
+    found = _parse(cell.filename, cell.code, 1)
+    if not isinstance(found, SyntaxError):
         return found
-    code = without_magics(open_cell(code))
-    if isinstance(found := _parse(cell.filename, code, 1), list):
-        return found
-    return list(_salvage(cell.filename, code))
+    code = without_magics(open_cell(cell.code))
+    found = _parse(cell.filename, code, 1)
+    return _salvage(cell.filename, code) if isinstance(found, SyntaxError) else found
 
 
-def _parse(filename: str, code: str, first_line: int) -> list[Parsed] | SyntaxError:
+def _parse(filename: str, code: str, first_line: int) -> Iterator[Parsed] | SyntaxError:
     try:
         body = ast.parse(code).body
     except SyntaxError as error:
@@ -62,11 +72,11 @@ def _parse(filename: str, code: str, first_line: int) -> list[Parsed] | SyntaxEr
     except ValueError as error:
         return SyntaxError(str(error))
     lines = code.encode().split(b"\n")  # the parser counts columns in bytes
-    return [
+    return (
         Parsed(Statement(filename, first_line + line - 1, text), node)
         for whole in body
         for node, line, text in _pieces(whole, lines)
-    ]
+    )
 
 
 def _pieces(node: ast.stmt, lines: list[bytes]) -> Iterator[tuple[ast.stmt, int, str]]:
@@ -97,8 +107,8 @@ def _salvage(filename: str, code: str) -> Iterator[Parsed]:
     lines, start, line, rescues = LogicalLines(code), 0, 1, 0
     while start < len(code):
         end = _statement_end(code, lines, start)
-        found = _parse(filename, code[start:end], line)
-        if isinstance(found, list):
+        found = () if _BLANK.match(code, start) else _parse(filename, code[start:end], line)
+        if not isinstance(found, SyntaxError):
             yield from found
         else:
             wrong = found.lineno or 1
@@ -129,9 +139,10 @@ def _statement_end(code: str, lines: LogicalLines, start: int) -> int:
     if not is_indented and not _OPENS_BLOCK.match(code, start):
         return end
     decorating = code[start] == "@"
+    has_clauses = not code.startswith(("@", "def ", "class "), start)
     while end < len(code):
         if not _BLANK.match(code, end):
-            if not decorating and not _GOES_ON.match(code, end):
+            if not (decorating or code[end] in " \t" or (has_clauses and _NEXT_CLAUSE.match(code, end))):
                 break
             decorating = code[end] == "@"
         end = lines.end(end)
@@ -147,13 +158,10 @@ def _is_main_guard(node: ast.stmt | None) -> bool:
     return False
 
 
-def _main_guard(parsed: Parsed, is_notebook: bool) -> list[Parsed]:
-    """A notebook's cells run as `__main__`; a .py file is imported, so its guarded block does not run."""
+def _main_guard(parsed: Parsed) -> list[Parsed]:
+    """A .py file is imported, so its guarded block does not run."""
     guard, statement = parsed.node, parsed.statement
     assert isinstance(guard, ast.If)
-    if is_notebook:
-        statement.text = statement.text.replace("__name__", '"__main__"', 1)
-        return [parsed]
     names = [node.name for node in guard.body if isinstance(node, ast.FunctionDef | ast.ClassDef)]
     for node in guard.body:
         if isinstance(node, ast.Assign):

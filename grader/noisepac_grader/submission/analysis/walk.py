@@ -1,35 +1,18 @@
-"""Which global names one top-level statement reads, binds and may change."""
+"""Works out the Facts of a statement from its syntax tree."""
 
 import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from noisepac_grader.submission import calls
-from noisepac_grader.submission.calls import FILES, NAMESPACE
-
-
-@dataclass
-class Effects:
-    reads: set[str] = field(default_factory=set)
-    shares: set[str] = field(default_factory=set)  # read in a way that may call it or alias it
-    writes: set[str] = field(default_factory=set)  # stored into, or rebound from inside a function
-    touches: set[str] = field(default_factory=set)  # a method that we do not know is called on it
-    passes: set[tuple[str, str]] = field(default_factory=set)  # (function, argument)
-    calls: bool = False
-    mutates: bool = False  # may change an object that it shares
-    patches: bool = False  # sets an attribute
-
-
-@dataclass
-class Facts:
-    now: Effects = field(default_factory=Effects)  # of running the statement
-    later: Effects = field(default_factory=Effects)  # of calling the functions that it defines
-    binds: set[str] = field(default_factory=set)
-    defines: set[str] = field(default_factory=set)  # bound by a definition or an assignment
-    attributes: set[str] = field(default_factory=set)
-    strings: set[str] = field(default_factory=set)
-    imports: list[ast.Import | ast.ImportFrom] = field(default_factory=list)
-    changes_arguments: bool = False
+from noisepac_grader.submission.analysis import calls
+from noisepac_grader.submission.analysis.calls import FILES, NAMESPACE
+from noisepac_grader.submission.analysis.facts import (
+    Effects,
+    Facts,
+    bound_name,
+    is_placeholder,
+    root_and_path,
+)
 
 
 @dataclass
@@ -57,19 +40,6 @@ def facts_of(node: ast.stmt, libraries: Mapping[str, str]) -> Facts:
     return _Walk(libraries).run(node)
 
 
-def root_and_path(node: ast.expr) -> tuple[str, str]:
-    """For `a.b[0].c()`, the name "a" and the attributes ".b.c"."""
-    path = []
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call | ast.Starred):
-        match node:
-            case ast.Call(ast.Name(name), []) if name in calls.NAMESPACE_VIEWS:
-                return NAMESPACE, ""
-            case ast.Attribute(attr=attribute):
-                path.append(f".{attribute}")
-        node = node.func if isinstance(node, ast.Call) else node.value
-    return node.id if isinstance(node, ast.Name) else "", "".join(reversed(path))
-
-
 class _Walk:
     """Keeps its own stack, so that no depth of nesting is too much for it."""
 
@@ -77,8 +47,8 @@ class _Walk:
         self._libraries = libraries
         self._facts = Facts()
         self._stack: list[tuple[ast.AST, _Scope, bool]] = []
+        self._whole_statement: ast.expr | None = None
         self._discarded: set[ast.AST] = set()
-        self._chained: set[ast.AST] = set()
         # Whether a name is global is known only once its whole scope has been seen.
         self._uses: list[tuple[_Scope, str, set[str]]] = []
         self._passes: list[tuple[_Scope, str, str]] = []
@@ -86,6 +56,7 @@ class _Walk:
 
     def run(self, statement: ast.stmt) -> Facts:
         facts = self._facts
+        self._whole_statement = statement.value if isinstance(statement, ast.Expr) else None
         self._stack.append((statement, _Scope(None, facts.now), True))
         while self._stack:
             node, scope, shared = self._stack.pop()
@@ -144,15 +115,27 @@ class _Walk:
     def _Attribute(self, node: ast.Attribute, scope: _Scope, shared: bool) -> None:
         self._facts.attributes.add(node.attr)
         if changed := not isinstance(node.ctx, ast.Load):
-            scope.effects.patches = True
+            scope.effects.patches |= getattr(node.value, "id", "") != "self"
             self._store_into(node, scope)
         self._push(scope, shared or changed, node.value)
 
     def _Subscript(self, node: ast.Subscript, scope: _Scope, shared: bool) -> None:
         if changed := not isinstance(node.ctx, ast.Load):
             self._store_into(node, scope)
-        self._push(scope, shared or changed, node.value)
+        if shared and not changed:
+            self._share_items(node.value, scope)
+        else:
+            self._push(scope, changed, node.value)
         self._push(scope, False, node.slice)
+
+    def _share_items(self, container: ast.expr, scope: _Scope) -> None:
+        if isinstance(container, ast.Name):
+            self._uses.append((scope, container.id, scope.effects.shares_items))
+        self._push(scope, not isinstance(container, ast.Name), container)
+
+    def _For(self, node: ast.For, scope: _Scope, shared: bool) -> None:
+        self._share_items(node.iter, scope)
+        self._push(scope, True, node.target, *node.body, *node.orelse)
 
     def _Compare(self, node: ast.expr, scope: _Scope, shared: bool) -> None:
         self._children(node, scope, False)
@@ -198,11 +181,16 @@ class _Walk:
                 pass
             case _:
                 last = ""
-        # In a chain of calls only the outermost looks for the root, which keeps a long chain linear.
-        is_inner = node in self._chained and last not in calls.MUTATORS
-        if isinstance(node.func, ast.Attribute):
-            self._chained.add(node.func.value)
-        root, path = ("", ".") if is_inner else root_and_path(node.func)
+        root, path = root_and_path(node.func)
+        match last, node.args:
+            case "import_module" | "__import__", [ast.Constant(str(module)), *_]:
+                self._facts.imports.append(ast.Import([ast.alias(module)]))
+            case "__subclasses__", _:
+                effects.reads.add(NAMESPACE)
+            case "seed", _ if node is self._whole_statement:  # in a loop it only serves an experiment
+                effects.writes.add(
+                    calls.library_state(self._libraries[root]) if root in self._libraries else root
+                )
         if last in calls.FILE_WRITERS:
             effects.writes.add(FILES)
         elif last.startswith(calls.FILE_READERS):
@@ -213,18 +201,21 @@ class _Walk:
             keeps_arguments = True
         else:
             keeps_arguments = self._function_call(node, root, scope)
-        if isinstance(node.func, ast.Attribute) and last not in calls.READERS:
-            effects.mutates |= root not in self._libraries
-            self._uses.append((scope, root, effects.writes if last in calls.MUTATORS else effects.touches))
+        # `np.sort(x)` calls a function of a module, not a method of an object.
+        is_function = root in self._libraries and "()" not in path and "." not in self._libraries[root]
+        if isinstance(node.func, ast.Attribute) and last not in calls.READERS and not is_function:
+            effects.mutates |= root not in self._libraries or last in calls.MUTATORS
+            is_sure = last in calls.MUTATORS and "()" not in path
+            self._uses.append((scope, root, effects.writes if is_sure else effects.touches))
         self._push(scope, keeps_arguments, *node.args, *node.keywords)
 
     def _library_call(self, node: ast.Call, dotted: str, scope: _Scope) -> bool:
         if calls.only_shows(dotted):
-            return dotted.startswith("tqdm")
+            return dotted.startswith(("tqdm", "rich.progress"))
         last = dotted.rpartition(".")[2]
         is_discarded = node in self._discarded
         if (last.startswith(calls.SETTERS) and is_discarded) or (
-            last in calls.MUTATORS and dotted.count(".") > 1
+            last in calls.MUTATORS and dotted.count(".") > 1 and "()" not in dotted
         ):
             scope.effects.writes.add(calls.library_state(dotted))
         if (
@@ -241,7 +232,7 @@ class _Walk:
             name in calls.NAMESPACE_VIEWS and not node.args and not scope.parent
         ):
             effects.reads.add(NAMESPACE)
-        if name == "exec":
+        if name == "exec" or (name == "eval" and node in self._discarded):
             effects.writes.add(NAMESPACE)
         elif name in ("setattr", "delattr") and node.args:
             effects.patches = True
@@ -293,7 +284,7 @@ class _Walk:
     def _ListComp(self, node: ast.ListComp | ast.DictComp, scope: _Scope, shared: bool) -> None:
         inner = _Scope(scope, scope.effects, is_comprehension=True)
         first, *others = node.generators
-        self._push(scope, True, first.iter)
+        self._share_items(first.iter, scope)
         elements = (node.key, node.value) if isinstance(node, ast.DictComp) else (node.elt,)
         self._push(inner, True, first.target, *first.ifs, *others, *elements)
 
@@ -314,21 +305,3 @@ class _Walk:
         self._children(node, scope, True)
 
     _MatchAs = _MatchStar = _MatchMapping = _ExceptHandler
-
-
-def bound_name(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
-
-
-def is_placeholder(node: ast.AST | None) -> bool:
-    """Whether this is a function with nothing in it, as in a starter file."""
-    return isinstance(node, ast.FunctionDef) and all(map(_does_nothing, node.body))
-
-
-def _does_nothing(node: ast.stmt) -> bool:
-    match node:
-        case ast.Pass() | ast.Expr(ast.Constant()):
-            return True
-        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
-            return True
-    return False

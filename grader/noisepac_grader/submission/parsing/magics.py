@@ -6,9 +6,8 @@ to import than a whole grading may.
 
 import ast
 import re
-import textwrap
 
-from noisepac_grader.submission.lines import LogicalLines, line_end
+from noisepac_grader.submission.parsing.lines import LogicalLines, line_end
 
 # These run their body in the notebook's namespace. Under any other the body is not the notebook's code.
 _TRANSPARENT = ("time", "capture", "prun", "debug")
@@ -25,18 +24,24 @@ _ESCAPE = re.compile(
 _EXPORTED = re.compile(r"get_ipython\(\)\.run_(?:line|cell)_magic")
 
 
+def foreign_magic(code: str) -> str:
+    """The cell magic, if any, under which the cell is not the notebook's own code."""
+    start = 0
+    while found := _CELL_MAGIC.match(code, start):
+        if found[1] not in _TRANSPARENT:
+            return f"%%{found[1][:50]}"
+        start = found.end()
+    return ""
+
+
 def open_cell(code: str) -> str:
     """The cell without its cell magics, pasted prompts and common indentation."""
-    while found := _CELL_MAGIC.match(code):
-        if found[1] not in _TRANSPARENT:
-            return ""
-        code = "\n" * found[0].count("\n") + code[found.end() :]
-        if code.count("%%") > 100:
-            break
-    first = code.lstrip("\n")
-    if first.startswith((">>> ", "In [")):
+    if magics := re.match(r"(?:\s*+%%.*)++", code):
+        code = "\n" * magics[0].count("\n") + code[magics.end() :]
+    if code.lstrip().startswith((">>> ", "In [")):
         return _PROMPT.sub("", code)
-    return textwrap.dedent(code) if first.startswith((" ", "\t")) else code
+    indent = re.search(r"(?m)^([ \t]*+)[^\s#]", code)
+    return "\n".join(line.removeprefix(indent[1]) for line in code.split("\n")) if indent else code
 
 
 def without_magics(code: str) -> str:

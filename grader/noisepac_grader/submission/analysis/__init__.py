@@ -1,0 +1,1 @@
+"""Finds out, without running anything, which statements an answer depends on."""
