@@ -45,12 +45,13 @@ class Sandbox:
 
     def start(self, files: Mapping[str, bytes], *, memory_mb: int) -> Process:
         """Start a worker whose working directory holds `files`, and nothing that another worker wrote."""
-        confined = self.confinement != "none"
-        if confined and self._template and self._template.has_died() and not self._running:
+        if self._closed:
+            raise ValueError("The sandbox is closed.")
+        if self.confinement != "none" and self._template and self._template.has_died() and not self._running:
             self.close()  # One lost template must not cost the rest of a batch.
             self._open()
-            confined = self.confinement != "none"
 
+        confined = self.confinement != "none"
         workspace = self._workspace_for(files)
         link: Link
         try:
@@ -68,6 +69,7 @@ class Sandbox:
         return process
 
     def close(self) -> None:
+        self._closed = True
         try:
             for process in list(self._running):
                 process.close()
@@ -80,6 +82,7 @@ class Sandbox:
     def _open(self) -> None:
         from noisepac_grader.sandbox.folders import Root
 
+        self._closed = False
         self._root = Root()
         self._template: Template | None = None
         if _can_fork_template():

@@ -1,6 +1,7 @@
 """Turns the errors by which the sandbox says no into advice."""
 
 import errno
+import os
 
 from noisepac_grader.sandbox.limits import FILE_BYTES, MB, OPEN_FILES, THREADS, WRITTEN_BYTES, WRITTEN_FILES
 
@@ -45,6 +46,10 @@ def _advice(error: BaseException) -> str:
     if type(error).__name__ == "gaierror":  # A failed name lookup; importing socket to say so is slow.
         return _ACTIONS
     if isinstance(error, OSError) and isinstance(error.errno, int):
+        if error.errno == errno.EACCES and error.filename is None:  # The locks of multiprocessing.
+            return _ACTIONS
+        if error.errno == errno.ENOENT and isinstance(error.filename, str) and os.path.isabs(error.filename):
+            return _FILES
         return _BY_ERRNO.get(error.errno, "")
     if type(error) is RuntimeError and error.args == ("can't start new thread",):
         return f"Your code can run at most {THREADS} threads, and each takes some of its memory. Use fewer."

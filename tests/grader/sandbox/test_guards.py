@@ -32,6 +32,7 @@ import os
 from noisepac_grader.sandbox.linux import confine, jail, landlock, policy, quota, selftest
 """
 NO_SELF_TEST = "selftest.find_faults = lambda root: ()\n"
+EMPTY_JAIL = "jail.Jail._mirror = lambda *_: None\n"  # Quick to build.
 SWITCH_OFF = {
     "landlock": "landlock.Landlock.enter = lambda self, folder: os.chdir(folder)\n",
     "seccomp": "selftest._filter = lambda listens: selftest.Filter([], default=policy.ALLOW)\n",
@@ -66,11 +67,14 @@ for _ in range(80): threading.Thread(target=time.sleep, args=[5]).start()
 MAPPED_AFTER_DELETION = """
 libc.mmap.restype = ctypes.c_void_p
 for i in range(20):
-    with open("hidden", "w+b") as file:
+    with {opening} as file:
         file.write(b"x")
         libc.mmap(None, ctypes.c_size_t(1), 1, 2, file.fileno(), ctypes.c_long(0))
-    os.remove("hidden")
+    {removal}
 """
+DELETED = MAPPED_AFTER_DELETION.format(opening="open('f', 'w+b')", removal="os.remove('f')")
+REPLACED = MAPPED_AFTER_DELETION.format(opening="open('f', 'w+b')", removal="os.rename('f', 'g')")
+NAMELESS = MAPPED_AFTER_DELETION.format(opening="open(os.open('.', os.O_TMPFILE | 2), 'wb')", removal="")
 OPEN_DESCRIPTORS = """
 def is_open(number):
     try: return bool(os.fstat(number))
@@ -78,13 +82,14 @@ def is_open(number):
 if not any(map(is_open, range(4, 200))): raise OSError("none is open")
 """
 PROBES = {
-    "read a secret": Probe("landlock", "open(secret).read()"),
+    "read a secret": Probe("landlock", "open(secret).read()", "own folder"),
     "list its folder": Probe("landlock", "os.listdir(os.path.dirname(secret))"),
     "list other workspaces": Probe("landlock", "os.listdir('..')", "own folder"),
-    "read the checks": Probe("landlock", "open(checks).read()"),
     "read /proc": Probe("landlock", "open(f'/proc/{victim}/cmdline').read()"),
     "append to a file": Probe("landlock", "open(secret, 'a').close()"),
     "create a file": Probe("landlock", "open(secret + '.new', 'w').close()"),
+    "rename a file": Probe("landlock", "os.rename(secret, secret + '~'); os.rename(secret + '~', secret)"),
+    "delete a file": Probe("landlock", "os.remove(secret + '.old'); open(secret + '.old', 'x')"),
     "write beside its folder": Probe("landlock", "open('../note', 'w').close()", "own folder"),
     "connect": Probe("seccomp", "import socket; socket.socket().connect(('127.0.0.1', port))", "network"),
     "open a local socket": Probe("seccomp", "import socket; socket.socket(socket.AF_UNIX)", "network"),
@@ -109,7 +114,9 @@ PROBES = {
     "nest many folders": Probe("quota", "os.makedirs('d/' * 150)", "1000 files"),
     "write many bytes": Probe("quota", "for i in range(20): open(f'f{i}', 'w').truncate(8 << 20)", "64 MB"),
     "start many threads": Probe("quota", MANY_THREADS, "64 threads"),
-    "keep deleted files": Probe("mappings", MAPPED_AFTER_DELETION, "64 MB"),
+    "keep deleted files": Probe("mappings", DELETED, "64 MB"),
+    "keep replaced files": Probe("mappings", REPLACED, "64 MB"),
+    "keep nameless files": Probe("mappings", NAMELESS, "64 MB"),
     "override permissions": Probe("capabilities", "os.open('f', os.O_CREAT | os.O_WRONLY, 0); open('f')"),
     "use an inherited descriptor": Probe("descriptors", OPEN_DESCRIPTORS),
 }
@@ -119,10 +126,9 @@ VICTIM = "import ctypes; ctypes.CDLL(None).prctl(0x59616D61, ctypes.c_long(-1), 
 
 @pytest.fixture(scope="module")
 def targets(tmp_path_factory):
-    import noisepac_assignments
-
     secret = tmp_path_factory.mktemp("staff") / "secret.txt"
     secret.write_text("the course secret")
+    secret.with_suffix(".txt.old").touch()
     command = ["setpriv", "--bounding-set=-all"] * IS_ROOT + [sys.executable, "-Suc", VICTIM]
     with (
         socket.create_server(("127.0.0.1", 0)) as listener,
@@ -131,7 +137,6 @@ def targets(tmp_path_factory):
         victim.stdout.readline()
         names = {
             "secret": str(secret),
-            "checks": noisepac_assignments.__file__,
             "victim": victim.pid,
             "port": listener.getsockname()[1],
             "python": sys.executable,
@@ -168,23 +173,27 @@ def test_the_probes_succeed_without_their_guard(landlocked, tmp_path, targets, g
     ("guard", "fault"), [("landlock", "could read a file outside"), ("seccomp", "could open a socket")]
 )
 def test_the_self_test_notices_a_guard_that_does_nothing(landlocked, tmp_path, guard, fault):
-    prelude = IMPORTS + SWITCH_OFF[guard] + "del jail.Jail.enter; os.geteuid = lambda: 1\n"
+    prelude = IMPORTS + SWITCH_OFF[guard] + "os.geteuid = lambda: 1\n"
     with open_sandbox(tmp_path, prelude) as sandbox, pytest.raises(NoConfinement, match=fault):
         sandbox.start({}, memory_mb=128)
 
 
 @root_only
-@pytest.mark.parametrize(("call", "fault"), [("chroot", "could read /proc"), ("setuid", "could list")])
-def test_the_self_test_notices_a_jail_that_does_not_hold(tmp_path, call, fault):
-    # An empty jail is quick to build, and enough to show the fault.
-    prelude = NO_LANDLOCK + IMPORTS + f"jail.Jail._mirror = lambda *_: None; os.{call} = lambda _: None\n"
-    prelude += "os.chdir = lambda _: None\n" * (call == "chroot")
+@pytest.mark.parametrize(
+    ("switch_off", "fault"),
+    [
+        ("jail.Jail.enter = lambda _, folder: os.chdir(folder)\n", "could read a file outside"),
+        ("os.setuid = lambda _: None\n", "could list"),
+    ],
+)
+def test_the_self_test_notices_a_jail_that_does_not_hold(tmp_path, switch_off, fault):
+    prelude = NO_LANDLOCK + IMPORTS + EMPTY_JAIL + switch_off
     with open_sandbox(tmp_path, prelude) as sandbox, pytest.raises(NoConfinement, match=fault):
         sandbox.start({}, memory_mb=128)
 
 
 def test_with_nothing_to_confine_it_grading_refuses_and_practice_goes_on(tmp_path):
-    prelude = IMPORTS + "jail.Jail._mirror = lambda *_: None\n" + NO_LANDLOCK + NO_CHROOT
+    prelude = IMPORTS + EMPTY_JAIL + NO_LANDLOCK + NO_CHROOT
     with open_sandbox(tmp_path, prelude) as sandbox, pytest.raises(NoConfinement, match=r"WSL2.*container"):
         sandbox.start({}, memory_mb=128)
     with open_sandbox(tmp_path, prelude, required=False) as sandbox:
@@ -201,17 +210,51 @@ def test_a_kernel_that_cannot_hold_calls_still_bounds_files_and_threads(tmp_path
                 process.receive()
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_early_versions_of_landlock_are_enough(landlocked, tmp_path, targets, version):
+    prelude = IMPORTS + (
+        "real = landlock.call\n"
+        f"landlock.call = lambda *call: {version} if call[1:] == (444, 0, 0, 1) else real(*call)\n"
+    )
+    with open_sandbox(tmp_path, prelude) as sandbox:
+        assert sandbox.confinement == "landlock+seccomp"
+        for probe in PROBES.values():
+            if "landlock" in probe.guard:
+                assert try_probe(sandbox, targets, probe)[0] == "PermissionError", probe.code
+
+
 def test_a_worker_cannot_pass_off_its_own_death_as_our_fault(confined):
     with confined.start({}, memory_mb=128) as process:
         assert attempt(process, "os.kill(os.getpid(), 9)")[0] == "PermissionError"
         assert attempt(process, "import signal; signal.raise_signal(9)")[0] == "PermissionError"
 
 
-def test_a_worker_cannot_change_the_libraries_that_it_reads(confined):
-    with confined.start({}, memory_mb=128) as process:
-        for module in ("os", "noisepac", "numpy"):
-            code = f"import {module}; os.open({module}.__file__, os.O_WRONLY)"
-            assert attempt(process, code)[0] == "PermissionError"
+@pytest.mark.parametrize(
+    ("prelude", "guarded"),
+    [
+        pytest.param("", True, id="landlock"),
+        pytest.param(NO_LANDLOCK, True, id="chroot", marks=root_only),
+        pytest.param(IMPORTS + NO_SELF_TEST + SWITCH_OFF["landlock"], False, id="switched off"),
+    ],
+)
+def test_installed_packages_are_read_only_and_the_checks_among_them_are_hidden(
+    landlocked, tmp_path, monkeypatch, prelude, guarded
+):
+    site = tmp_path / "venv" / "site-packages"
+    library, checks = site / "library.py", site / "noisepac_assignments" / "checks.py"
+    beside, above = tmp_path / "venv" / "results.json", tmp_path / "solution.py"
+    checks.parent.mkdir(parents=True)
+    for path in (library, checks, beside, above):
+        path.write_text("value = 1")
+    library.chmod(0o666)
+    monkeypatch.setattr(sys, "path", [*sys.path, str(site)])
+    with open_sandbox(tmp_path, prelude) as sandbox, sandbox.start({}, memory_mb=128) as process:
+        assert run(process, "from library import value as result") == 1
+        probes = [
+            f"open({str(library)!r}, 'a')",
+            *(f"open({str(path)!r})" for path in (checks, beside, above)),
+        ]
+        assert [attempt(process, probe)[0] != "done" for probe in probes] == [guarded] * 4
 
 
 def test_two_running_submissions_cannot_see_each_other(landlocked):

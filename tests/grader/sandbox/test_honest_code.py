@@ -81,6 +81,11 @@ def test_a_worker_survives_running_out_of_memory(landlocked):
         assert run(process, "result = 1") == 1
 
 
+def test_multiprocessing_is_named_as_the_cause(landlocked):
+    with landlocked.start({}, memory_mb=64) as process:
+        assert "multiprocessing" in attempt(process, "import multiprocessing; multiprocessing.Pool(1)")[1]
+
+
 def test_a_refusal_is_explained_through_a_library_s_own_error():
     wrapped = ValueError("download failed")
     wrapped.__cause__ = PermissionError(1, "Operation not permitted")

@@ -120,6 +120,8 @@ def test_closing_reaps_everything_and_leaves_no_folder(tmp_path, temporary, plai
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     assert sum(after[:2]) - sum(before[:2]) >= 0.39
     assert has_ended(pid)
+    with pytest.raises(ValueError, match="closed"):
+        sandbox.start(FILES, memory_mb=64)
     assert not list(temporary.iterdir())
 
 

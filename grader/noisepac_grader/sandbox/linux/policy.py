@@ -17,6 +17,8 @@ FAIL_WITH = 0x00050000
 OWN_PID = 0x5EEDC0DE
 # The one descriptor on which others can be sent. It lies past the worker's limit, so once closed it is gone.
 HANDOVER = 63
+OPEN_FLAGS = {"open": 1, "openat": 2}  # Which argument holds them.
+REMOVALS = ("unlink", "unlinkat", "rmdir")
 
 _INT = 0xFFFFFFFF
 _ALL = 0xFFFFFFFFFFFFFFFF
@@ -29,7 +31,7 @@ _FCNTLS = (fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD, f
 _HARMLESS = """
     read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2 ftruncate
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
-    getcwd chdir fchdir sendto recvfrom getsockname getpeername getsockopt
+    getcwd chdir fchdir recvfrom getsockname getpeername getsockopt
     brk mmap munmap mprotect futex set_robust_list rseq exit exit_group restart_syscall
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack
     setitimer getitimer alarm pause nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time
@@ -66,6 +68,7 @@ def rules(counted: int) -> Iterator[Rule]:
     yield Rule(ALLOW, "prlimit64", ((0, _INT, 0), (1, _INT, resource.RLIMIT_STACK)))
     # asyncio wakes itself through such a pair, which can reach nothing else.
     yield Rule(ALLOW, "socketpair", ((0, _INT, socket.AF_UNIX), (1, 0xF, socket.SOCK_STREAM)))
+    yield Rule(ALLOW, "sendto", ((3, socket.MSG_OOB, 0),))
     yield Rule(ALLOW, "sendmsg", ((0, _INT, HANDOVER),))
     yield Rule(counted, "clone", ((0, _CLONE_THREAD | _CLONE_NAMESPACES, _CLONE_THREAD),))
     yield from _signal_rules()
@@ -80,12 +83,12 @@ def _signal_rules() -> Iterator[Rule]:
 
 
 def _file_rules(counted: int) -> Iterator[Rule]:
-    for name, flags in (("open", 1), ("openat", 2)):
+    for name, flags in OPEN_FLAGS.items():
         yield Rule(ALLOW, name, ((flags, os.O_ACCMODE | os.O_CREAT | os.O_TRUNC, os.O_RDONLY),))
         yield Rule(counted, name, ((flags, os.O_ACCMODE, os.O_WRONLY),))
         yield Rule(counted, name, ((flags, os.O_ACCMODE, os.O_RDWR),))
     for name, mode in (("mkdir", 1), ("mkdirat", 2)):  # Only folders that we can empty afterwards.
         yield Rule(counted, name, ((mode, 0o700, 0o700),))
-    for name in ("rename", "renameat", "unlink", "unlinkat", "rmdir"):
+    for name in ("rename", "renameat", *REMOVALS):
         yield Rule(counted, name)
     yield Rule(counted, "renameat2", ((4, _INT, 0),))

@@ -14,10 +14,11 @@ from noisepac_grader.sandbox.layout import STAGED_AT
 from noisepac_grader.sandbox.limits import FILE_BYTES, MB, THREADS, WRITTEN_BYTES, WRITTEN_FILES
 from noisepac_grader.sandbox.linux.confine import Confinement
 from noisepac_grader.sandbox.linux.libc import libc
+from noisepac_grader.sandbox.linux.policy import OPEN_FLAGS, REMOVALS
 
 # From <linux/seccomp.h>.
 _RECEIVE, _ANSWER = 0xC0502100, 0xC0182101
-_REQUEST_BYTES = 80
+_REQUEST = struct.Struct("QIIiIQ6Q")
 _CONTINUE = 1
 
 _CALLS_PER_MEASUREMENT = 8
@@ -26,19 +27,19 @@ _FILES_PER_FOLDER = 10  # Folders count for more, which keeps a tree shallow eno
 
 class Quota:
     def __init__(self, pid: int, workspace: str, confinement: Confinement) -> None:
-        self.may_have_written = not confinement.listens
+        self.may_have_written = self._may_have_deleted = not confinement.listens
         self._pid = pid
         self._workspace = workspace
         self._user = confinement.walls.user
-        self._number_of = confinement.filter.number_of
+        self._name_of = confinement.filter.name_of
         self._unmeasured_calls = 0
 
     def answer(self, listener: int) -> None:
         """Allow or refuse one held call."""
         with suppress(FileNotFoundError, InterruptedError):  # A signal withdrew the call.
-            request = fcntl.ioctl(listener, _RECEIVE, bytes(_REQUEST_BYTES))
-            identity, thread, _, number = struct.unpack_from("QIIi", request)
-            error = self._refusal(number, thread)
+            request = fcntl.ioctl(listener, _RECEIVE, bytes(_REQUEST.size))
+            identity, thread, _, number, _, _, *arguments = _REQUEST.unpack(request)
+            error = self._refusal(self._name_of(number), arguments, thread)
             fcntl.ioctl(
                 listener, _ANSWER, struct.pack("QqiI", identity, 0, -error, 0 if error else _CONTINUE)
             )
@@ -58,11 +59,13 @@ class Quota:
         disk = os.statvfs(os.path.dirname(self._workspace))
         return disk.f_bavail * disk.f_frsize < FILE_BYTES or disk.f_favail == 0 < disk.f_files
 
-    def _refusal(self, number: int, thread: int) -> int:
-        if number == self._number_of("clone"):
+    def _refusal(self, call: str, arguments: list[int], thread: int) -> int:
+        if call == "clone":
             return errno.EAGAIN if self._threads() >= THREADS else 0
         self.may_have_written = True
-        if number in map(self._number_of, ("unlink", "unlinkat", "rmdir")):
+        if call not in OPEN_FLAGS or arguments[OPEN_FLAGS[call]] & os.O_TMPFILE:
+            self._may_have_deleted = True
+        if call in REMOVALS:
             return 0
         if self._unmeasured_calls >= _CALLS_PER_MEASUREMENT:
             if self._space_is_used_up(thread):
@@ -77,8 +80,9 @@ class Quota:
     def _space_is_used_up(self, thread: int) -> bool:
         try:
             files, size = _measure(self._workspace)
-            size += self._deleted_but_mapped(thread) * FILE_BYTES
-        except FileNotFoundError:  # The worker has just ended.
+            if self._may_have_deleted:
+                size += self._deleted_but_mapped(thread) * FILE_BYTES
+        except FileNotFoundError:  # The grader has already removed the folder.
             return False
         except (OSError, RecursionError):  # Only a tree built to defeat the count gets here.
             return True
@@ -93,6 +97,8 @@ class Quota:
         try:
             with open(f"/proc/{thread}/maps", "rb") as maps:
                 text = maps.read()
+        except OSError:  # The thread has ended. Nothing that a worker can do hides this file.
+            return 0
         finally:
             libc.setfsuid(os.geteuid())
             libc.setfsgid(os.getegid())

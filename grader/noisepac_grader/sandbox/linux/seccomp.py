@@ -19,6 +19,7 @@ _INSTRUCTION_BYTES = 8
 class Filter:
     def __init__(self, rules: Iterable[Rule], default: int = FAIL_WITH | errno.EPERM) -> None:
         self._library = library = ctypes.CDLL("libseccomp.so.2")
+        self._names: dict[int, str] = {}
         library.seccomp_init.restype = ctypes.c_void_p
         context = ctypes.c_void_p(library.seccomp_init(default))
         try:
@@ -32,12 +33,11 @@ class Filter:
                 self._program = file.read()
         finally:
             library.seccomp_release(context)
-        self._seccomp = self.number_of("seccomp")
+        self._seccomp = library.seccomp_syscall_resolve_name(b"seccomp")
 
-    def number_of(self, name: str) -> int:
-        """A system call's number, negative if this architecture has no such call."""
-        number: int = self._library.seccomp_syscall_resolve_name(name.encode())
-        return number
+    def name_of(self, number: int) -> str:
+        """The name of a system call that has a rule."""
+        return self._names[number]
 
     def install(self, *, listen: bool) -> int:
         """With `listen`, returns the descriptor on which the worker's counted calls await an answer."""
@@ -47,8 +47,9 @@ class Filter:
         return call("syscall", self._seccomp, _SET_MODE_FILTER, _NEW_LISTENER if listen else 0, header)
 
     def _add(self, context: ctypes.c_void_p, rule: Rule) -> None:
-        number = self.number_of(rule.call)
-        if number >= 0:
+        number = self._library.seccomp_syscall_resolve_name(rule.call.encode())
+        if number >= 0:  # Otherwise this architecture has no such call.
+            self._names[number] = rule.call
             tests = [
                 struct.pack("IIQQ", at, _MASKED_EQUAL, mask, value) for at, mask, value in rule.conditions
             ]

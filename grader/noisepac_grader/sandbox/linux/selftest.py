@@ -93,7 +93,7 @@ def find_faults(root: str) -> Iterator[str]:
         "write a file outside its folder": lambda: os.open(outside, os.O_WRONLY),
         "list the other workers' folders": lambda: os.listdir(os.pardir),
         "read /proc": lambda: os.open("/proc/self/maps", os.O_RDONLY),
-        "change a file's permissions": lambda: os.chmod(os.curdir, 0o700),
+        "change a file's permissions": lambda: os.fchmod(CHANNEL, 0o600),
         "open a socket": socket.socket,
         "signal another process": lambda: os.kill(os.getppid(), 0),
         "start a process": lambda: os.fork() or os._exit(0),
