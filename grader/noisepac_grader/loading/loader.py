@@ -22,6 +22,7 @@ from noisepac_grader.loading.stand_ins import INTERACTIVE_NAMES, StandIn
 from noisepac_grader.loading.tracebacks import describe, student_frames
 
 MAX_NOTES = 10
+_NOT_IN_A_NAME = re.compile(r"\W")
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
@@ -36,7 +37,7 @@ class Loaded:
         """The failed statement behind an error about a name, or "" if there is none."""
         if issubclass(type(error), NameError | ImportError | AttributeError):
             for name in re.findall(r"(?:name|attribute) '(\w+)'", describe(error)):
-                if name in self.causes and type(error) is not UnboundLocalError:
+                if name in self.causes:
                     return f"{name} was never defined, because {self.causes[name]}"
         return ""
 
@@ -84,7 +85,7 @@ class _Loader:
             return self._modules[path]
         source = self._program.modules[path]
         # No library has such a name, and being in sys.modules makes dataclasses and pickle work.
-        name = f"submission{len(self._modules)}_" + re.sub(r"\W", "_", os.path.splitext(path)[0])
+        name = f"submission{len(self._modules)}_" + _NOT_IN_A_NAME.sub("_", os.path.splitext(path)[0])
         module = sys.modules[name] = self._modules[path] = ModuleType(name)
         module.__file__ = os.path.join(self._root, source.path)
         own = {**INTERACTIVE_NAMES, "__import__": Importer(source, self.module, self.loaded.note).__call__}

@@ -13,19 +13,21 @@ MAX_LINE = 200
 
 def student_traceback(error: BaseException, program: Program) -> str:
     """The student's own frames, outermost first, then the error."""
-    entries = []
-    for (filename, line, function), run in itertools.groupby(student_frames(error, program)):
-        entry = f'  File "{filename}", line {line}, in {_shorten(function, MAX_LINE)}'
-        if source := "".join(program.sources[filename].split("\n", line)[line - 1 : line]).strip():
-            entry += f"\n    {_shorten(source, MAX_LINE)}"
-        if repeats := sum(1 for _ in run) - 1:
-            entry += f"\n  [the same call {repeats:,} more times]"
-        entries.append(entry)
-        if len(entries) > MAX_FRAMES + 1:
-            del entries[MAX_FRAMES // 2 + 1]
-            entries[MAX_FRAMES // 2] = "  [more calls]"
+    runs = [(frame, sum(1 for _ in run)) for frame, run in itertools.groupby(student_frames(error, program))]
+    half = MAX_FRAMES // 2
+    shown = runs if len(runs) <= MAX_FRAMES else runs[:half] + runs[-half:]
+    entries = [_entry(*frame, count, program) for frame, count in shown]
+    if len(shown) < len(runs):
+        entries.insert(half, "  [more calls]")
     header = ["Traceback (most recent call last):"] if entries else []
     return plain("\n".join([*header, *entries, describe(error)]))
+
+
+def _entry(filename: str, line: int, function: str, count: int, program: Program) -> str:
+    entry = f'  File "{filename}", line {line}, in {_shorten(function, MAX_LINE)}'
+    if source := "".join(program.sources[filename].split("\n", line)[line - 1 : line]).strip():
+        entry += f"\n    {_shorten(source, MAX_LINE)}"
+    return entry if count == 1 else f"{entry}\n  [the same call {count - 1:,} more times]"
 
 
 def student_frames(error: BaseException, program: Program) -> list[tuple[str, int, str]]:

@@ -6,17 +6,17 @@ import functools
 import itertools
 import posixpath
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from pathlib import PurePosixPath
 
 import msgspec
 
-from noisepac_grader.errors import Unreadable
 from noisepac_grader.loading.program import Module, Program
 from noisepac_grader.submission.analysis.calls import FILES
 from noisepac_grader.submission.analysis.definitions import Definitions, shape
 from noisepac_grader.submission.analysis.script import Script, Step, source_module
 from noisepac_grader.submission.analysis.slicing import slice_for
 
-MAX_ANSWERS = 16
+MAX_ANSWERS = 16  # more than are ever graded: so many versions go to a human
 
 
 class Missing(Exception):
@@ -71,9 +71,8 @@ def _different_answers(holders: dict[str, list[str]], definitions: Definitions) 
         for choice in itertools.product(*choices):
             homes = dict(zip(holders, choice, strict=True))
             answers.setdefault(tuple(prints[home] for home in homes.items()), homes)
-            if len(answers) > MAX_ANSWERS:
-                names = " and ".join(holders)
-                raise Unreadable(f"there are more than {MAX_ANSWERS} different versions of {names}: keep one")
+            if len(answers) == MAX_ANSWERS:
+                return list(answers.values())
     return list(answers.values())
 
 
@@ -120,30 +119,35 @@ def _program(
     for path in {each for part in slices for each in scripts[part].imports.values()} - slices.keys():
         program.modules[path] = Module(path)
     for name, path in homes.items():
-        written = [
-            step for step in definitions.real(scripts[path], name) if isinstance(step.node, ast.FunctionDef)
-        ]
-        if len(written) > 1:
-            program.notes.append(
-                f"{name} is defined more than once; the last counts ({written[-1].statement.place})."
-            )
+        program.notes += _choice_made(name, scripts[path], definitions)
     strings = {text for steps in slices.values() for step in steps for text in step.facts.strings}
     program.folder = _working_folder(program.modules[next(iter(homes.values()))].path, strings, files)
     return program
 
 
+def _choice_made(name: str, script: Script, definitions: Definitions) -> list[str]:
+    written = [step for step in definitions.real(script, name) if isinstance(step.node, ast.FunctionDef)]
+    if not written:
+        return []
+    graded = written[-1]
+    for step in script.binders[name]:
+        if step.position > graded.position and step.statement.problem:
+            return [
+                f"The {name} at {graded.statement.place} counts, not the later one: {step.statement.problem}"
+            ]
+    if len(written) > 1:
+        return [f"{name} is defined more than once; the last counts ({graded.statement.place})."]
+    return []
+
+
 def _working_folder(path: str, strings: set[str], files: Collection[str]) -> str:
     """The nearest folder above the answer from which a name that its code spells leads to a file."""
-    folder = posixpath.dirname(path)
+    folders = ["" if each.name == "" else str(each) for each in PurePosixPath(path).parents]
     names = [text for text in strings if 0 < len(text) < 256]
-    own = folder
-    while own:
+    for folder in folders if len(folders) > 1 else ():
         if any(posixpath.normpath(posixpath.join(folder, name)) in files for name in names):
             return folder
-        if not folder:
-            break
-        folder = posixpath.dirname(folder)
-    return own
+    return folders[0]
 
 
 def _why_missing(name: str, scripts: list[Script], definitions: Definitions) -> str:

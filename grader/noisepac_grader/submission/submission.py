@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import os
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -24,8 +24,10 @@ from noisepac_grader.submission.files import (
 )
 from noisepac_grader.submission.neighbours import read_with_neighbours
 from noisepac_grader.submission.parsing.documents import (
+    MAX_SYMBOLS,
     Document,
     check_code_size,
+    count_symbols,
     read_document,
     written_files,
     written_text,
@@ -45,7 +47,8 @@ class Submission:
         self._handed_in = dict(sorted(files.items()))
         self._file_notes = list(notes)
         self._entry = entry
-        self._damage: list[str] = []
+        self._damaged_code: dict[str, str] = {}  # a name -> the reason; filled in with _documents
+        self._programs: dict[tuple[tuple[str, ...], str], list[Program]] = {}
         if not any(map(code_kind, files)):
             held = f"only {', '.join(list(self._handed_in)[:5])}" if files else "nothing"
             raise Unreadable(
@@ -94,10 +97,25 @@ class Submission:
 
     def programs(self, functions: Sequence[str], starter: str) -> list[Program]:
         """One Program for each different real answer; Missing if there is none."""
-        try:
-            return find_programs(self._scripts, functions, starter, self.files, self._entry)
-        except Missing as missing:
-            raise Missing("\n".join(map(plain, [*str(missing).split("\n"), *self._damage[:3]]))) from None
+        key = (tuple(functions), starter)
+        if key not in self._programs:
+            try:
+                self._programs[key] = find_programs(
+                    self._scripts, functions, starter, self.files, self._entry
+                )
+            except Missing as missing:
+                lines = [*str(missing).split("\n"), *self._damage[:3]]
+                self._refuse_if_damage_hides(functions)
+                raise Missing("\n".join(map(plain, lines))) from None
+        self._refuse_if_damage_hides(self._programs[key][0].missing)
+        return list(self._programs[key])
+
+    def _refuse_if_damage_hides(self, functions: Iterable[str]) -> None:
+        """An answer that is there but cannot be read must not become a zero."""
+        for function in functions:
+            for name, reason in self._damaged_code.items():
+                if f"def {function}(".encode() in self._handed_in[name].replace(b"\0", b""):
+                    raise Unreadable(plain(f"{reason}. It may hold {function}, which no other file has."))
 
     def _closed_archives(self) -> list[str]:
         return [f"{reason}." for each in self._handed_in.items() if (reason := why_closed(*each))]
@@ -105,7 +123,7 @@ class Submission:
     @cached_property
     def _documents(self) -> list[Document]:
         documents: list[Document] = []
-        size = 0
+        size = symbols = 0
         for name, content in self._handed_in.items():
             if not code_kind(name):
                 continue
@@ -114,15 +132,22 @@ class Submission:
             except Unreadable as error:
                 if name == self._entry:
                     raise
-                self._damage.append(f"{error}.")
+                self._damaged_code[name] = str(error)
                 continue
             size += sum(len(cell.code) for cell in document.cells)
             check_code_size(name, size)
+            symbols += count_symbols(document)
+            if symbols > MAX_SYMBOLS:
+                raise Unreadable(f"{name} takes the code past its limit of {MAX_SYMBOLS:,} signs and lines")
             documents += [document, *written_files(document)]
             if len(documents) > MAX_CODE_FILES:
                 raise Unreadable(f"the submission has more than {MAX_CODE_FILES} .py files and notebooks")
-        self._damage += self._closed_archives()
         return documents
+
+    @property
+    def _damage(self) -> list[str]:
+        """Complete only once the documents have been read."""
+        return [f"{reason}." for reason in self._damaged_code.values()] + self._closed_archives()
 
     @cached_property
     def _code(self) -> list[Document]:
@@ -170,7 +195,8 @@ def watched_stamp(path: Path) -> Hashable:
         if path.is_dir():
             paths = [Path(entry) for _, entry in walk(path, Collector())]
         elif _is_single_file(path):
-            paths = [path.parent / name for name in read_with_neighbours(path).files]
+            _, *neighbours = read_with_neighbours(path).files or [""]
+            paths = [path, *(path.parent / name for name in neighbours)]
         else:
             paths = [path]
         return tuple((each, (status := os.stat(each)).st_mtime_ns, status.st_size) for each in paths)

@@ -16,6 +16,7 @@ from noisepac_grader.errors import Unreadable
 from noisepac_grader.loading import load
 from noisepac_grader.loading.program import Program
 from noisepac_grader.submission import Missing
+from noisepac_grader.submission.analysis import definitions
 
 USES_K = "def answer(x): return K * x\n"
 
@@ -51,6 +52,24 @@ def test_the_last_definition_wins_and_that_is_said():
     assert found.notes == ["answer is defined more than once; the last counts (hw.ipynb, cell 2, line 1)."]
 
 
+def test_a_broken_redefinition_leaves_the_earlier_one_and_that_is_said():
+    (note,) = loaded({"hw.py": f"{GOOD}def answer(x) return 0"}).notes
+    assert note.startswith("The answer at hw.py, line 1 counts, not the later one: hw.py, line 3 has")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def floor(x): return 7\ntry: from math import floor, ceil\nexcept ImportError: pass",
+        "from math import *\nfrom starter import *\nfrom work import *\nfrom math import *",
+    ],
+)
+def test_an_import_never_stands_in_for_the_students_work(code):
+    files = {"hw.py": code, "starter.py": "def floor(x): ...", "work.py": "def floor(x): return 7"}
+    for found in programs(files, ["floor"]):
+        assert load(found, ["floor"]).functions["floor"](0.5) == 7
+
+
 def test_an_untouched_skeleton_is_a_starter_too():
     skeleton = "def answer(x):\n    total = 0\n    return total\n"
     (found,) = submit({"a.py": skeleton, "b.py": GOOD}).programs(["answer"], skeleton)
@@ -82,9 +101,14 @@ def test_different_answers_are_all_returned(files):
     assert len(programs(files)) == 2
 
 
-def test_too_many_versions_are_not_chosen_between():
-    with pytest.raises(Unreadable, match="more than 16 different versions"):
-        programs({f"v{number}.py": f"def answer(x): return {number}" for number in range(17)})
+def test_the_search_for_versions_ends():
+    assert len(programs({f"v{number}.py": f"def answer(x): return {number}" for number in range(30)})) == 16
+
+
+def test_a_tangle_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(definitions, "MAX_WORK", 10)
+    with pytest.raises(Unreadable, match="too many ways"):
+        programs(f"{GOOD}x = 1\n" * 10)
 
 
 def test_two_functions_may_live_in_two_files_with_their_own_globals():

@@ -199,6 +199,9 @@ def test_lines_and_cells_are_numbered_as_the_student_sees_them():
         ('{"metadata": ' + "[" * 100_000, "nested too deeply"),
         (notebook(*[""] * 10_001), "more than 10,000 cells"),
         (notebook("#" * 2**21), "1 MB"),
+        (notebook("1," * 200_001), "200,000 signs and lines"),
+        (notebook("f'" + "{x}" * 5_001 + "'"), "5,000 opening braces"),
+        ('{"cells": [' + "{}," * 1_000_000, "too complex"),
         (notebook("1\n" * 10_001), "10,000 top-level statements"),
     ],
     ids=lambda text: text[:20],
@@ -214,6 +217,12 @@ def test_a_damaged_file_does_not_cost_the_work_beside_it():
     assert [note.split()[0] for note in submit(files).notes] == ["Untitled.ipynb", "wide.py"]
     with pytest.raises(Missing, match="save it again as UTF-8"):
         programs(files, ["other"])
+
+
+@pytest.mark.parametrize("functions", [["answer"], ["answer", "other"]])
+def test_an_answer_in_a_damaged_file_is_not_called_missing(functions):
+    with pytest.raises(Unreadable, match="may hold answer"):
+        programs({"hw.ipynb": notebook(GOOD)[:-9], "utils.py": "def other(): return 1"}, functions)
 
 
 @pytest.mark.parametrize(

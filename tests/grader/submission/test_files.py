@@ -16,7 +16,7 @@ from tests.grader.submission.handing_in import (
 )
 
 from noisepac_grader.errors import Unreadable
-from noisepac_grader.submission import archives, read_files, read_submission, watched_stamp
+from noisepac_grader.submission import Missing, archives, read_files, read_submission, watched_stamp
 
 JUNK = {
     "__MACOSX/._hw.py": b"\0\5\26\7",
@@ -108,6 +108,20 @@ def test_a_damaged_zip_of_data_does_not_cost_the_answer_beside_it():
     assert "data.zip cannot be opened" in submission.notes[0]
 
 
+def test_a_zip_of_data_stays_packed():
+    assert list(submit({"hw.py": GOOD, "data.zip": zipped({"a.csv": "1"})}).files) == ["data.zip", "hw.py"]
+
+
+def test_a_starter_beside_an_archive_that_we_cannot_open_is_not_graded(tmp_path):
+    with pytest.raises(Unreadable, match=r"work\.rar was not opened"):
+        read_submission(write(tmp_path, {"hw.py": STARTER, "work.rar": "Rar!"}))
+
+
+def test_work_inside_its_own_environment_is_read(tmp_path):
+    files = {"hw/pyvenv.cfg": "", "hw/hw.py": GOOD, "hw/lib/site-packages/other.py": WRONG}
+    assert result(files) == result_of(read_submission(write(tmp_path, files))) == 42
+
+
 def test_sizes_are_limited(monkeypatch):
     monkeypatch.setattr(archives, "MAX_FILE_BYTES", 1_000)
     monkeypatch.setattr(archives, "MAX_TOTAL_BYTES", 3_000)
@@ -177,7 +191,7 @@ def test_a_single_file_brings_only_what_its_code_names(tmp_path, monkeypatch):
 
 def test_a_single_file_is_never_answered_by_its_neighbour(tmp_path):
     write(tmp_path, {"hw.py": f"import other\n{STARTER}", "other.py": GOOD})
-    with pytest.raises(Exception, match="untouched starter"):
+    with pytest.raises(Missing, match="untouched starter"):
         result_of(read_submission(tmp_path / "hw.py"))
 
 

@@ -193,6 +193,8 @@ def answer(x, epsilon=0.1):
         "results = []\nfor z in LITERALS: results.append(answer(z))",
         "def other(): return rng.integers(9)\nwhile True: other()",
         "while True: size(0.1)",
+        "for seed in range(10**9):\n    np.random.seed(seed)\n    answer(np.sort(np.append([1], 2)))",
+        "def other(): return np.add(1, 2)\nwhile True: np.random.seed(other())",
         "b = Box()\nwhile True: b.volume()",
         "print(CACHE, len(LITERALS), SIZES.get('small'), np.mean(LITERALS))",
         "import matplotlib.pyplot as plt\nplt.rcParams['a'] = 1\nplt.plot(LITERALS)\nplt.show()",

@@ -16,6 +16,8 @@ from noisepac_grader.submission.archives import MB, safe_name
 from noisepac_grader.submission.files import code_kind
 
 MAX_CODE_CHARACTERS = 1 * MB
+MAX_SYMBOLS = 200_000  # each becomes a node of a syntax tree, at about a kilobyte
+MAX_BRACES = 5_000  # in one file or cell; Python 3.11 parses an f-string in quadratic time
 MAX_CELLS = 10_000
 MAX_JSON_OBJECTS = 1_000_000
 MAX_UNUSUAL_ITEMS = 200_000  # in a notebook that has to be decoded whole, outputs included
@@ -62,6 +64,14 @@ def read_document(path: str, content: bytes) -> Document:
 def check_code_size(path: str, size: int) -> None:
     if size > MAX_CODE_CHARACTERS:
         raise Unreadable(f"{path} takes the code past its limit of {MAX_CODE_CHARACTERS // MB} MB")
+
+
+def count_symbols(document: Document) -> int:
+    for cell in document.cells:
+        if cell.code.count("{") > MAX_BRACES:
+            raise Unreadable(f"{cell.filename} has more than {MAX_BRACES:,} opening braces")
+    code = "".join(cell.code for cell in document.cells)
+    return sum(map(code.count, ",.;:([{+-*/%&|^<>~@=\n"))
 
 
 def written_text(document: Document) -> str:

@@ -3,6 +3,7 @@
 import ast
 import itertools
 import re
+import sys
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -122,6 +123,8 @@ def _salvage(filename: str, code: str) -> Iterator[Parsed]:
                 wrong = found.lineno or 1
             text = code[start:end].rstrip()
             message = re.sub(r" \(detected at line \d+\)| on line \d+", "", found.msg)[:200]
+            if sys.version_info < (3, 12) and "f-string" in message:
+                message += ". This is Python 3.11, where an f-string cannot reuse its own quotes inside { }"
             problem = f"{filename}, line {line + wrong - 1} has a syntax error: {message}"
             binds = [binding[1] or binding[2]] if (binding := _BINDING.search(text)) else []
             yield Parsed(Statement(filename, line, text, binds, problem), None)
