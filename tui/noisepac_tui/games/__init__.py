@@ -1,0 +1,1 @@
+"""The user takes the oracle's seat, or the learner's."""

@@ -1,0 +1,1 @@
+"""A submission's answer, run in the grader's worker and shown like a lesson."""

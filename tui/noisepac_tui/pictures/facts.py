@@ -1,0 +1,34 @@
+"""The two lines that are always on show: the hypothesis with its error, and the target with the cost."""
+
+from noisepac import Hypothesis, Instance
+from noisepac_tui.drawing.numbers import chance, counted, is_within
+from noisepac_tui.drawing.spans import Line, Span, apart, bad, good, learned, line, muted, secret
+from noisepac_tui.recording.steps import Step
+
+HIDDEN = Span("hidden (t shows it)", "muted", "reveal")
+
+
+def verdict(name: str, value: float, limit_name: str, limit: float | None) -> Span:
+    if limit is None:
+        return secret(f"{name} {chance(value)}")
+    if is_within(value, limit):
+        return good(f"✓ {name} {chance(value)} ≤ {limit_name} = {chance(limit)}")
+    return bad(f"✗ {name} {chance(value)} > {limit_name} = {chance(limit)}")
+
+
+def spent(queries: int, examples: float) -> Span:
+    return muted(f"spent {counted(examples, 'example')}, {counted(queries, 'query', 'queries')}")
+
+
+def labelled(label: str, value: Span, right: Span, width: int) -> Line:
+    return apart(line(muted(f"{label:<11}"), value), [right], width)
+
+
+def hypothesis_fact(h: Hypothesis | None, error: float | None, epsilon: float | None, width: int) -> Line:
+    shown = learned(f"h = {h}") if h else muted("none yet")
+    return labelled("hypothesis", shown, Span("") if error is None else verdict("error", error, "ε", epsilon), width)
+
+
+def target_fact(instance: Instance | None, step: Step, revealed: bool, width: int) -> Line:
+    target = muted("none") if instance is None else secret(f"c = {instance.target}") if revealed else HIDDEN
+    return labelled("target", target, spent(step.queries, step.examples), width)

@@ -1,0 +1,76 @@
+"""One run together with the way to show it. Lessons and the user's own code are both scenes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
+
+from noisepac import Hypothesis, Instance
+from noisepac_tui.drawing.spans import Line
+from noisepac_tui.pictures import narration
+from noisepac_tui.pictures.facts import hypothesis_fact, target_fact
+from noisepac_tui.recording.sources import Source
+from noisepac_tui.recording.steps import Ended, Frame, Step
+from noisepac_tui.recording.trace import Trace
+
+
+class View(NamedTuple):
+    step: Step
+    revealed: bool  # whether to show what the learner cannot see
+
+
+class Scene(ABC):
+    name: ClassVar[str]
+    idea: str
+    picture_title: str
+    speed = 2  # steps a second that suit it
+    sources: dict[str, Source]
+    opening: Frame  # the source to show before the learner has asked anything
+
+    def __init__(self) -> None:
+        self.trace = Trace()
+        self.error = lru_cache(maxsize=1 << 12)(Instance.error)
+
+    @abstractmethod
+    def perform(self, pause: Callable[[], None]) -> None:
+        """Run the learner in this thread, record every step up to `Ended`, and call `pause` after each."""
+
+    def interrupt(self) -> None:  # noqa: B027
+        """From another thread, end whatever keeps `perform` from reaching its next pause."""
+
+    @abstractmethod
+    def setup(self, revealed: bool) -> str:
+        """The parameters, in one line."""
+
+    @abstractmethod
+    def problem(self, number: int) -> tuple[Instance | None, float | None]:
+        """The instance and epsilon in force at a step."""
+
+    @abstractmethod
+    def picture(self, view: View, width: int, height: int) -> list[Line]: ...
+
+    def headline(self, view: View) -> Line:
+        return narration.headline(view.step, view.revealed)
+
+    def sentence(self, view: View) -> str:
+        return narration.sentence(view.step, view.revealed)
+
+    def details(self, view: View) -> str:
+        """What opening the step shows, beyond the headline and the sentence."""
+        return narration.details(view.step)
+
+    def facts(self, view: View, width: int) -> list[Line]:
+        instance, epsilon = self.problem(view.step.number)
+        h = view.step.hypothesis
+        error = self.error_of(h, view.step.number) if view.revealed else None
+        return [
+            hypothesis_fact(h, error, epsilon, width),
+            target_fact(instance, view.step, view.revealed, width),
+        ]
+
+    def error_of(self, h: Hypothesis | None, number: int) -> float | None:
+        instance, _ = self.problem(number)
+        return self.error(instance, h) if instance and h and h.width <= instance.n else None
+
+    def end(self, returned: object) -> None:
+        self.trace.add(Ended(returned), hypothesis=returned if isinstance(returned, Hypothesis) else None)

@@ -1,0 +1,90 @@
+"""What one step of a run holds."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from noisepac import Hypothesis
+from noisepac.oracles.events import Counted, Drawn, DrawnUnlabeled, Queried, Shown, Tallied
+
+
+class Sample(NamedTuple):
+    """Any way of drawing rows. Of a very large draw only the first rows are kept."""
+
+    X: np.ndarray
+    y: np.ndarray | None
+    flipped: np.ndarray | None
+    counts: np.ndarray | None
+    m: int
+    ones: int
+    flips: int
+    rows: int  # before any were dropped
+
+    @classmethod
+    def of(cls, event: Drawn | Tallied | DrawnUnlabeled) -> "Sample":
+        rows = len(event.X)
+        if isinstance(event, DrawnUnlabeled):
+            return cls(event.X, None, None, None, rows, 0, 0, rows)
+        X, y, flipped = event.X, event.y, event.flipped
+        if isinstance(event, Tallied):
+            counts = event.counts
+            return cls(X, y, flipped, counts, int(counts.sum()), int(counts @ y), int(counts @ flipped), rows)
+        if rows == 1:
+            return cls(X, y, flipped, None, 1, y.item(), flipped.item(), 1)
+        return cls(X, y, flipped, None, rows, int(y.sum()), int(flipped.sum()), rows)
+
+    @property
+    def is_single(self) -> bool:
+        return self.m == 1 and self.y is not None
+
+
+@dataclass(frozen=True)
+class Started:
+    pass
+
+
+@dataclass(frozen=True)
+class Entered:
+    """The grader calls a function of the user's."""
+
+    call: str
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    text: str
+
+
+@dataclass(frozen=True)
+class Ended:
+    returned: object = None
+    problem: str = ""  # why the run could not finish
+
+
+Event = Sample | Counted | Queried | Shown | Started | Entered | Output | Ended
+
+
+class Frame(NamedTuple):
+    source: str  # a key of Scene.sources
+    line: int
+
+
+Stack = tuple[Frame, ...]  # the outermost call first
+
+
+class Step(NamedTuple):
+    number: int
+    event: Event
+    stack: Stack
+    hypothesis: Hypothesis | None
+    before: Hypothesis | None  # the hypothesis one step earlier
+    examples: float
+    queries: int
+
+
+def is_split(event: Event) -> bool:
+    """Whether it counts X1, chi in X1 and chi in X2, which is how Equation 5.2 answers a query."""
+    if not isinstance(event, Counted) or len(event.predicates) != 3:
+        return False
+    return event.predicates[0].if_0 is event.predicates[0].if_1
