@@ -11,13 +11,13 @@ from msgspec import Meta, Struct
 
 from noisepac_grader.errors import BadInput
 from noisepac_grader.exercise import (
-    DEFAULT_CPU_SECONDS,
     DEFAULT_MEMORY_MB,
     Exercise,
     exercise_id,
     installed_folders,
     load_exercise,
 )
+from noisepac_grader.judging.verdict import MAX_TESTS
 
 Seconds = Annotated[float, Meta(gt=0, le=3600)]
 Megabytes = Annotated[int, Meta(ge=256, le=1 << 20)]
@@ -30,7 +30,7 @@ class Late(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
-    cpu_seconds: Seconds = DEFAULT_CPU_SECONDS
+    cpu_seconds: Seconds | None = None
     memory_mb: Megabytes = DEFAULT_MEMORY_MB
 
 
@@ -82,6 +82,8 @@ def load_course(file: Path | None = None, only: Sequence[str] = ()) -> Course:
     ]
     if not settings.exercise:
         exercises.sort(key=lambda exercise: exercise.order)
+    if sum(check.chance_verdicts for each in exercises for check in each.checks) > MAX_TESTS:
+        raise BadInput(f"{file} has more than {MAX_TESTS} cases with a delta: chance failures would add up")
     return Course(settings.title, tuple(exercises), settings.late, file)
 
 
@@ -108,6 +110,6 @@ def _configured(exercise: Exercise, entry: Entry, limits: Limits) -> Exercise:
     return replace(
         exercise,
         points=exercise.points if entry.points is None else entry.points,
-        cpu_seconds=entry.cpu_seconds or limits.cpu_seconds,
+        cpu_seconds=entry.cpu_seconds or limits.cpu_seconds or exercise.cpu_seconds,
         memory_mb=entry.memory_mb or limits.memory_mb,
     )

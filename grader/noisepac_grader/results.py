@@ -45,7 +45,10 @@ _STATUS: dict[Outcome, Status] = {
 
 
 class Histogram(Struct, frozen=True):
-    """A measure over the trials of one case. Bin i is (i * width, (i + 1) * width], and 0 is in bin 0."""
+    """A measure over the trials of one case.
+
+    Bin i is (i * width, (i + 1) * width]. The first also holds 0, and the last everything above it.
+    """
 
     measure: str
     limit_name: str
@@ -73,6 +76,7 @@ class CheckResult(Struct, kw_only=True):
     output: str = ""  # the end of what that trial printed
     histogram: Histogram | None = None
     replay: str | None = None
+    notes: list[str] = []
 
 
 class ExerciseResult(Struct, kw_only=True):

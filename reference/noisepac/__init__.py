@@ -8,20 +8,22 @@ from noisepac.distributions.products import Marginal, Product, RealProduct, Unif
 from noisepac.instance import Instance
 from noisepac.oracles.budget import Budget, BudgetExceeded
 from noisepac.oracles.events import recording, show, watching
-from noisepac.oracles.examples import ExampleOracle, UnlabeledOracle
-from noisepac.oracles.statistics import BEHAVIOURS, StatOracle
+from noisepac.oracles.examples import ExampleOracle, Examples, UnlabeledOracle
+from noisepac.oracles.statistics import BEHAVIOURS, Stat, StatOracle
 from noisepac.parameters import ParameterError
-from noisepac.predicates.compiler import UnsupportedPredicate, compile_predicate, evaluate
+from noisepac.predicates.compiler import Chi, UnsupportedPredicate, compile_predicate, evaluate
 
 __version__ = "1.0.0"
 __all__ = [
     "BEHAVIOURS",
     "Budget",
     "BudgetExceeded",
+    "Chi",
     "Conjunction",
     "DecisionList",
     "Distribution",
     "ExampleOracle",
+    "Examples",
     "Hypothesis",
     "Instance",
     "Literal",
@@ -31,6 +33,7 @@ __all__ = [
     "Product",
     "RealProduct",
     "Rectangle",
+    "Stat",
     "StatOracle",
     "Uniform",
     "UnlabeledOracle",

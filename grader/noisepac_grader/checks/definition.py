@@ -6,7 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from noisepac_grader.judging.verdict import FALSE_REJECTION
+
 Case = Mapping[str, Any]
+# A delta so small that one failure is as sure a sign of a wrong answer as the sequential test's verdict.
+CERTAIN = FALSE_REJECTION
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,14 +22,23 @@ class Check:
     cases: tuple[Case, ...]
     trials: int
 
+    @property
+    def chance_verdicts(self) -> int:
+        """How many times a right answer runs a risk of FALSE_REJECTION."""
+        return sum(1 if is_sequential(case) else self.trials for case in self.cases if "delta" in case)
+
+
+def is_sequential(case: Case) -> bool:
+    return bool(case.get("delta", 0) > CERTAIN)
+
 
 def check(
     points: float = 1, cases: Iterable[Case] = ({},), trials: int = 1
 ) -> Callable[[Callable[..., None]], Check]:
     """Declare `body(trial, **case)` as one trial of a check; its docstring is the promise students read.
 
-    A case with a `delta` may fail that often, and is judged by the sequential test.
-    Any other case runs `trials` times and must never fail.
+    A case with a `delta` may fail that often, and is judged by the sequential test. A case without
+    one, or with delta = CERTAIN, runs `trials` times and must never fail.
     """
 
     def declare(body: Callable[..., None]) -> Check:
@@ -33,8 +46,10 @@ def check(
         if not listed or trials < 1 or not 0 < points < float("inf"):
             raise ValueError(f"{body.__name__} needs positive points, at least one case and one trial")
         for case in listed:
-            if not 0 < case.get("delta", 0.25) < 0.5:
-                raise ValueError(f"{body.__name__} has delta = {case['delta']}; it must be in (0, 1/2)")
+            if (delta := case.get("delta", CERTAIN)) != CERTAIN and not 0.001 <= delta < 0.5:
+                raise ValueError(
+                    f"{body.__name__} has delta = {delta}; it must be in [0.001, 0.5) or CERTAIN"
+                )
         promise = " ".join((inspect.getdoc(body) or body.__name__).split())
         return Check(body.__name__, promise, body, points, listed, trials)
 

@@ -1,0 +1,1 @@
+"""Instances, STAT behaviours and supplied learners that several exercises use."""

@@ -1,0 +1,140 @@
+"""The queries that supplied learners ask. Each script makes a fresh instance for its trial."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.random import Generator
+
+from noisepac import Instance, Rectangle, Uniform, WeightedPoints, compile_predicate
+from noisepac.predicates.compiler import Chi
+from noisepac.predicates.diagram import BIT_CUTS, FALSE, TRUE, Node, branch
+from noisepac.predicates.predicate import Predicate, predicate
+from noisepac_assignments.common.bits import random_literals
+from noisepac_assignments.common.stage import Stage, bit_stage
+
+Ask = Callable[[Predicate, float], float]  # (chi, multiple of the least tolerance) -> the student's answer
+
+
+@dataclass(frozen=True)
+class Script:
+    """Which queries a probe asks, and the class that they come from."""
+
+    stage: Stage
+    play: Callable[[Ask], None]
+    queries: int
+    log_class_size: float
+    vc_dimension: int
+
+
+Family = Callable[[Generator, float], Script]  # (rng, epsilon) -> a script
+
+
+def _compiled(stage: Stage, functions: Sequence[Chi]) -> list[Predicate]:
+    return [compile_predicate(chi, stage.instance.n, stage.instance.distribution.real) for chi in functions]
+
+
+def _finite(stage: Stage, play: Callable[[Ask], None], queries: int, class_size: int) -> Script:
+    return Script(stage, play, queries, math.log(class_size), max(1, int(math.log2(class_size))))
+
+
+def mixed_queries(rng: Generator, epsilon: float, free: int = 2) -> Script:
+    """Five queries: a coarse one first, then some that noise moves far, partly and not at all."""
+    stage = bit_stage(rng, epsilon, free)
+    c, u, v = stage.target_literal, *stage.free[:2]
+    close = stage.good[0][1]
+    agrees = _compiled(stage, [lambda x, b: close(x) == b, lambda x, b: close(x) != b])
+    partly = _compiled(stage, [lambda x, b: c(x) == b if u(x) else v(x), lambda x, b: c(x) != b or v(x)])
+    unmoved = _compiled(stage, [lambda x, b: u(x), lambda x, b: u(x) != v(x)])
+    labels = _compiled(stage, [lambda x, b: b == 0 and v(x), lambda x, b: b != u(x)])
+
+    def play(ask: Ask) -> None:
+        coins = rng.random(3) < 0.5
+        ask(labels[int(coins[0])], 30)
+        for chi in *agrees, partly[int(coins[1])], unmoved[int(coins[2])]:
+            ask(chi, 1)
+
+    return _finite(stage, play, 5, 8)
+
+
+def huge_support(rng: Generator, epsilon: float) -> Script:
+    return mixed_queries(rng, epsilon, free=22)
+
+
+@cache
+def _fair_queries(n: int) -> tuple[Uniform, list[Predicate]]:
+    pairs = [(i, j) for i in range(n) for j in range(i)]
+    return Uniform(n), [compile_predicate(lambda x, b: x[i] ^ x[j] ^ b, n) for i, j in pairs]
+
+
+def _literal_stage(rng: Generator, distribution: Uniform) -> Stage:
+    target, *others = random_literals(rng, distribution.n)
+    return Stage(Instance(target, distribution), [], list(others))
+
+
+def many_queries(rng: Generator, epsilon: float) -> Script:
+    """Three hundred queries whose answers vary independently, and as much as they can."""
+    cube, pool = _fair_queries(25)
+    stage = _literal_stage(rng, cube)
+    (certain,) = _compiled(stage, [lambda x, b: stage.instance.target(x) == b])
+
+    def play(ask: Ask) -> None:
+        for chi in certain, *pool:
+            ask(chi, 1)
+
+    return _finite(stage, play, len(pool) + 1, len(pool) + 1)
+
+
+_ADDRESS_BITS = 10
+
+
+def _in_set(members: Sequence[bool]) -> Predicate:
+    level: list[Node] = [TRUE if member else FALSE for member in members]
+    for index in reversed(range(_ADDRESS_BITS)):
+        level = [branch(index, BIT_CUTS, pair) for pair in zip(level[::2], level[1::2], strict=True)]
+    return predicate(level[0], level[0], False)
+
+
+@cache
+def _point_queries() -> tuple[Uniform, list[Predicate]]:
+    nodes = [TRUE]
+    for index in reversed(range(_ADDRESS_BITS)):
+        nodes = [
+            branch(index, BIT_CUTS, (FALSE, node) if bit else (node, FALSE))
+            for bit in (0, 1)
+            for node in nodes
+        ]
+    return Uniform(_ADDRESS_BITS), [predicate(node, node, False) for node in nodes]
+
+
+def adaptive_queries(rng: Generator, epsilon: float) -> Script:
+    """Asks for the weight of every point, and then for the set of those that were said to be heavy."""
+    cube, points = _point_queries()
+    stage = _literal_stage(rng, cube)
+
+    def play(ask: Ask) -> None:
+        ask(_in_set([ask(chi, 1) > 1 / len(points) for chi in points]), 1)
+
+    return Script(stage, play, len(points) + 1, len(points) * math.log(2), len(points))
+
+
+def threshold_queries(rng: Generator, epsilon: float) -> Script:
+    """Queries about a threshold on the real line, which may be anywhere: an infinite class."""
+    values = np.sort(rng.normal(0, 10, 100))
+    box = lambda first, last: Rectangle([values[first]], [values[last]])
+    shift = int(100 * epsilon) + 1
+    stage = Stage(
+        Instance(box(30, 69), WeightedPoints(values[:, None])), [], [box(30 - shift, 69), box(30, 69 - shift)]
+    )
+    cuts = rng.uniform(values[[15, 40, 75]], values[[25, 60, 85]]).tolist()
+    pool = _compiled(
+        stage, [lambda x, b, a=a, bit=bit: x[0] < a and b == bit for a in cuts for bit in (0, 1)]
+    )  # type: ignore[misc]
+
+    def play(ask: Ask) -> None:
+        for i in 1, 4, int(rng.choice([0, 2])), int(rng.choice([3, 5])):
+            ask(pool[i], 1)
+
+    return Script(stage, play, 4, math.inf, 2)

@@ -1,0 +1,49 @@
+"""An instance together with hypotheses of known error, for the learners that the checks supply."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from noisepac import DecisionList, Hypothesis, Instance, Literal
+from noisepac_assignments.common.bits import between, product_where, random_literals
+
+# As multiples of epsilon: just inside what a run at epsilon/2 or epsilon may return, and just outside.
+_GOOD, _BAD = (0.49, 0.98), (1.03, 1.04, 1.05, 1.06)
+
+
+@dataclass(frozen=True)
+class Stage:
+    instance: Instance
+    good: list[tuple[float, Hypothesis]]  # with their errors
+    bad: list[Hypothesis]
+
+    def worst_allowed(self, epsilon: float) -> Hypothesis:
+        """A right learner may return anything within epsilon, so this one returns the worst that it has."""
+        allowed = [each for each in self.good if each[0] <= epsilon]
+        return max(allowed, key=lambda each: each[0])[1] if allowed else self.instance.target
+
+    def any_bad(self, rng: Generator) -> Hypothesis:
+        return self.bad[int(rng.random() * len(self.bad))]
+
+
+@dataclass(frozen=True)
+class BitStage(Stage):
+    target_literal: Literal
+    free: list[Literal]  # independent of the target, each true with a probability of its own
+
+
+def bit_stage(rng: Generator, epsilon: float, free: int = 2, also: tuple[float, ...] = ()) -> BitStage:
+    """The target is a fair literal. Overruling it where a rare literal holds costs half of that one's weight."""
+    errors = [*also, *(epsilon * share for share in _GOOD + _BAD)]
+    c, *others = zs = random_literals(rng, 1 + len(errors) + free)
+    chances = [0.5, *(2 * np.array(errors)), *rng.uniform(0.1, 0.9, free)]
+    spoiled = lambda j, bit: DecisionList([(others[j], bit), (c, 1)], 0)
+    first_bad = len(errors) - len(_BAD)
+    return BitStage(
+        Instance(DecisionList([(c, 1)], 0), product_where(zs, chances)),
+        good=[(errors[j], spoiled(j, between(rng, 0, 1))) for j in range(first_bad)],
+        bad=[spoiled(j, bit) for j in range(first_bad, len(errors)) for bit in (0, 1)],
+        target_literal=c,
+        free=others[len(errors) :],
+    )

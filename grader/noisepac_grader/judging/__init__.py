@@ -1,0 +1,1 @@
+"""Runs checks against a worker and reaches verdicts."""

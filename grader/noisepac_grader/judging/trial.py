@@ -1,0 +1,165 @@
+"""What a check can do in one trial: make hidden oracles, call the student's function, judge the result."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NoReturn, TypeVar
+
+import numpy as np
+
+from noisepac import Budget, ExampleOracle, Hypothesis, Instance, Rectangle, StatOracle, UnlabeledOracle
+from noisepac.algorithms.noisy_query import estimated_stat
+from noisepac.oracles.budget import UNLIMITED
+from noisepac.oracles.statistics import Answerer
+from noisepac.predicates.diagram import TooComplex
+from noisepac_grader.checks.seeds import TrialId
+from noisepac_grader.exercise import Exercise
+from noisepac_grader.judging.events import Called
+from noisepac_grader.judging.failures import TrialFailed
+from noisepac_grader.judging.session import Session
+from noisepac_grader.results import Outcome
+
+T = TypeVar("T")
+# A function is called only when the trial has failed, so it may take its time over the evidence.
+Hint = str | Callable[[], str]
+
+_ROUNDING = 1e-9
+_MAX_SHOWN = 400
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    value: float
+    limit_name: str
+    limit: float
+
+
+@dataclass(frozen=True)
+class TrialResult:
+    id: TrialId
+    outcome: Outcome
+    seen: str = ""
+    hint: str = ""
+    traceback: str = ""
+    output: str = ""
+    instance: str = ""
+    size: float = 0
+    returned: object = None
+    measure: Measure | None = None
+    ends_check: bool = False
+
+
+class Trial:
+    def __init__(self, session: Session, exercise: Exercise, trial_id: TrialId) -> None:
+        self._session, self._exercise, self._id = session, exercise, trial_id
+        self._streams = 0
+        self._instance: Instance | None = None
+        self._eta: float | None = None
+        self._about: list[object] = []
+        self._size: float | None = None
+        self._returned: object = None
+        self._measure: Measure | None = None
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        """For choosing the instance. Every oracle has a stream of its own."""
+        return np.random.default_rng(self._id.stream("instance"))
+
+    def _stream(self) -> int:
+        self._streams += 1
+        return self._id.stream(f"oracle {self._streams}")
+
+    def stat(self, instance: Instance, behaviour: str | Answerer, budget: Budget = UNLIMITED) -> StatOracle:
+        self._instance = instance
+        return StatOracle(instance, behaviour, self._stream(), budget)
+
+    def examples(self, instance: Instance, eta: float = 0, budget: Budget = UNLIMITED) -> ExampleOracle:
+        self._instance, self._eta = instance, eta
+        return ExampleOracle(instance, eta, self._stream(), budget)
+
+    def noisy_stat(
+        self, instance: Instance, eta: float, delta: float, budget: Budget = UNLIMITED
+    ) -> StatOracle:
+        """STAT estimated from a hidden noisy oracle: some answer is illegal with probability at most delta."""
+        return estimated_stat(self.examples(instance, eta), delta, budget)
+
+    def unlabeled(self, instance: Instance, budget: Budget = UNLIMITED) -> UnlabeledOracle:
+        return UnlabeledOracle(instance.distribution, self._stream(), budget)
+
+    def about(self, *facts: object, size: float | None = None) -> None:
+        """Add to the description of the instance. Of the failing trials, the one of least size is reported."""
+        self._about += facts
+        self._size = self._size if size is None else size
+
+    def call(self, function: str, *arguments: Any, returns: type[T] = object) -> T:  # type: ignore[assignment]
+        """Run the student's function in the worker. What comes back is rebuilt from plain data."""
+        named = dict(zip(self._exercise.parameters[function], arguments, strict=True))
+        numbers = [f"{name} = {value:.6g}" for name, value in named.items() if isinstance(value, int | float)]
+        self._about += [", ".join(numbers)] if numbers else []
+        if watch := self._session.watcher:
+            watch(Called(function, named, self._instance, self._eta))
+        value = self._returned = self._session.call(function, arguments)
+        if returns is float and type(value) is int:
+            value = float(value)
+        if not isinstance(value, returns):
+            self.wrong_type(function, f"a {'number' if returns is float else returns.__name__}", value)
+        return value
+
+    def wrong_type(self, function: str, wanted: str, value: object) -> NoReturn:
+        kind = getattr(value, "type_name", type(value).__name__)
+        got = "None: is a `return` missing?" if value is None else f"a value of type {kind}."
+        raise TrialFailed(Outcome.WRONG_TYPE, f"{function} must return {wanted}, but it returned {got}")
+
+    def fail(self, seen: str, hint: Hint = "", traceback: str = "") -> NoReturn:
+        raise TrialFailed(Outcome.WRONG_ANSWER, seen, hint() if callable(hint) else hint, traceback)
+
+    def require(self, name: str, value: float, limit_name: str, limit: float, hint: Hint = "") -> None:
+        """Fail unless value <= limit, give or take rounding. The feedback plots the value over the trials."""
+        self._measure = Measure(name, math.inf if math.isnan(value) else value, limit_name, limit)
+        if not value <= limit * (1 + _ROUNDING):
+            answer = "" if self._returned is None else f" You returned {shortened(self._returned)}."
+            self.fail(f"The {name} was {value:.4g}, above {limit_name} = {limit:.4g}.{answer}", hint)
+
+    def require_error(self, h: Hypothesis, instance: Instance, epsilon: float, hint: Hint = "") -> None:
+        """Fail unless the exact error of h is at most epsilon."""
+        if isinstance(h, Rectangle) and instance.distribution.real and h.width != instance.n:
+            self.fail(f"Your rectangle has {h.width} dimensions, but n = {instance.n}.")
+        if h.width > instance.n:
+            seen = f"Your hypothesis uses x{h.width - 1}, but n = {instance.n}."
+            self.fail(seen, "Variables are numbered from 0 to n - 1.")
+        try:
+            error = instance.error(h)
+        except TooComplex as refusal:
+            self.fail(f"Your hypothesis is too large to evaluate: {refusal}.")
+        self.require("error", error, "epsilon", epsilon, hint)
+
+    def result(self, failure: TrialFailed | None) -> TrialResult:
+        output = self._session.printed()
+        if failure is None and not self._session.watcher:
+            return TrialResult(self._id, Outcome.PASSED, returned=self._returned, measure=self._measure)
+        failure = failure or TrialFailed(Outcome.PASSED, "")
+        facts = [*self._about, *([] if self._eta is None else [f"true noise rate eta = {self._eta:.4g}"])]
+        size = self._size
+        if instance := self._instance:
+            facts += [f"target: {shortened(instance.target)}", f"distribution: {instance.distribution}"]
+            size = instance.n + len(repr(instance.target)) / 1e4 if size is None else size
+        return TrialResult(
+            self._id,
+            failure.outcome,
+            failure.seen,
+            failure.hint,
+            failure.traceback,
+            output,
+            "\n".join(map(shortened, facts)),
+            size or 0,
+            self._returned,
+            self._measure,
+            failure.ends_check,
+        )
+
+
+def shortened(value: object) -> str:
+    text = str(value)
+    return text if len(text) <= _MAX_SHOWN else f"{text[:_MAX_SHOWN]}…"

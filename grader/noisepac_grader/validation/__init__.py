@@ -1,0 +1,1 @@
+"""Tests the checks themselves, against answers that are known to be right or wrong."""
