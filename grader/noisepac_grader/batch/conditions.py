@@ -18,13 +18,9 @@ _PRESENTATION = ("batch", "cli", "lms", "reports")
 
 def conditions(exercise: Exercise, seeds: Seeds) -> str:
     limits = float(exercise.points), float(exercise.cpu_seconds), exercise.memory_mb
-    facts = exercise.id, limits, _exercise_files(exercise.folder), _shared_code()
+    files = _files(exercise.folder, leaving_out=("handout.md", *STAFF_FILES))
+    facts = exercise.id, limits, files, _shared_code()
     return hmac.digest(seeds.key, repr(facts).encode(), "sha256").hex()[:32]
-
-
-@cache
-def _exercise_files(folder: Path) -> str:
-    return _files(folder, leaving_out=("handout.md", *STAFF_FILES))
 
 
 @cache

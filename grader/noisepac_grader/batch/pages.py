@@ -56,13 +56,13 @@ def make_sheet(plan: Plan, student: Student, record: Record, marks: Marks) -> Sh
     ]
     notes = list(record.notes)
     if marks.for_other_files:
-        notes = ["Your latest files could not be graded in full, so these marks are for an earlier version."]
+        notes = ["Your latest files could not be graded in full, so these marks are from an earlier grading."]
     elif student.hand_in and student.attempt and len(attempts := student.hand_in.attempts) > 1:
         notes.insert(0, f"Attempt {attempts.index(student.attempt) + 1} of your {len(attempts)} was graded.")
     students_own = marks.status in (Status.UNREADABLE, Status.AMBIGUOUS)
     return Sheet(
         course=plan.course.title,
-        course_file=plan.course.file.name if plan.course.file else "",
+        course_file=plan.replay_course_file,
         student=student.person.id,
         name=student.name,
         status=marks.status.value,

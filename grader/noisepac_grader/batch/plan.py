@@ -1,6 +1,7 @@
 """Everything that one run works from, read and checked before any grading starts."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from noisepac_grader.batch import folder as names
@@ -14,7 +15,7 @@ from noisepac_grader.batch.store import State, has_records
 from noisepac_grader.checks.seeds import Seeds
 from noisepac_grader.course import Course, load_course
 from noisepac_grader.errors import BadInput
-from noisepac_grader.exercise import Exercise
+from noisepac_grader.exercise import Exercise, installed_folders
 from noisepac_grader.lms.downloads.model import Download
 from noisepac_grader.lms.downloads.source import Source
 from noisepac_grader.lms.downloads.survey import survey
@@ -34,6 +35,12 @@ class Plan:
     students: list[Student]
     _known: dict[tuple[str, float], tuple[Exercise, str]] = field(default_factory=dict)
 
+    @cached_property
+    def replay_course_file(self) -> str:
+        """The course file's name, if students need the file to find an exercise."""
+        outside = {each.folder for each in self.course.exercises} - set(installed_folders().values())
+        return self.course.file.name if outside and self.course.file else ""
+
     def exercises_for(self, hand_in_key: str) -> list[tuple[Exercise, str]]:
         """Each exercise with any time won on appeal, and the checksum of its conditions."""
         factors = self.state.time_factors.get(hand_in_key, {})
@@ -51,6 +58,8 @@ def make_plan(
 ) -> Plan:
     files = {name: Path(value) for name, value in state.options.items() if name != "column"}
     for name, file in files.items():
+        if not file.exists():
+            raise BadInput(f"the last run's --{name} {file} is gone; give --{name} again, or --forget")
         if any(file.is_relative_to((folder.path / output).resolve()) for output in names.GENERATED):
             raise BadInput(f"the {name} {file} would be overwritten by this batch; use a copy kept elsewhere")
     course = _course(files.get("course"), only, state.exercises)

@@ -15,6 +15,7 @@ from noisepac_grader.batch.similarity import similar_groups
 from noisepac_grader.batch.store import Published, Record, Status, load_record, save_state
 from noisepac_grader.batch.tables import describe_upload, grades_file, grades_to_upload
 from noisepac_grader.lms.gradebooks.upload import upload_file
+from noisepac_grader.lms.people import Person
 from noisepac_grader.reports.html.overview import Entry, ExerciseSummary, Overview
 
 
@@ -43,8 +44,6 @@ def publish(plan: Plan, replace_grades: bool, notes: list[str]) -> Publication:
     if plan.gradebook:
         grades = grades_to_upload(plan, plan.gradebook, everyone, replace_grades)
         tables[UPLOAD] = upload_file(plan.gradebook, grades)
-        for row, grade in grades.items():
-            state.uploaded[row.person.id] = sorted({*state.uploaded.get(row.person.id, ()), grade})
         overview.notes.append(describe_upload(plan.gradebook, len(grades), maximum))
     overview.notes += _write_tables(plan, tables)
     written = [*tables, REPORT, f"{FEEDBACK}/"]
@@ -58,7 +57,8 @@ def publish(plan: Plan, replace_grades: bool, notes: list[str]) -> Publication:
     else:
         (folder.path / FEEDBACK_ZIP).unlink(missing_ok=True)
     if "overrides" not in state.options and not (folder.path / OVERRIDES).exists():
-        folder.write(folder.path / OVERRIDES, template(plan.course, (each.person for each in everyone)))
+        people = (Person(each.person.id, each.name) for each in everyone)
+        folder.write(folder.path / OVERRIDES, template(plan.course, people))
 
     published = {
         student.person.id: Published(marks.status, marks.scores, marks.total, marks.maximum)

@@ -5,8 +5,6 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from msgspec.structs import replace
-
 from noisepac_grader import pool
 from noisepac_grader.batch.plan import Plan
 from noisepac_grader.batch.roll import Student
@@ -49,7 +47,11 @@ def regrade(plan: Plan, hand_ins: dict[str, Student], forced: Collection[str], j
             yield _Desk(plan, stack)
 
     def work(desk: _Desk, key: str) -> _Update:
-        return _update(plan, desk, key, hand_ins[key], forced)
+        stored = load_record(plan.folder, key)
+        try:
+            return _update(plan, desk, stored, hand_ins[key], forced)
+        except Unreadable as error:
+            return _stopped(stored, Status.UNREADABLE, str(error))
 
     plan.exercises_for("")  # worked out once, before the fork
     with closing(pool.run(open_desk, work, list(hand_ins), jobs)) as finished:
@@ -62,19 +64,15 @@ def regrade(plan: Plan, hand_ins: dict[str, Student], forced: Collection[str], j
 
 
 def _stopped(record: Record, status: Status, reason: str) -> _Update:
-    return _Update(Record(graded=record.graded, problem=(status, reason)), ran=True)
+    return _Update(Record(graded=record.graded, problem=(status, f"{reason.rstrip('.')}.")), ran=True)
 
 
-def _update(plan: Plan, desk: _Desk, key: str, student: Student, forced: Collection[str]) -> _Update:
-    stored = load_record(plan.folder, key)
-    if student.attempt is None:
-        reason = "the download does not show which attempt is the last; choose one in the overrides"
+def _update(plan: Plan, desk: _Desk, stored: Record, student: Student, forced: Collection[str]) -> _Update:
+    if student.hand_in is None or student.attempt is None:
+        reason = "the download does not show which attempt is the last"
         return _stopped(stored, Status.AMBIGUOUS, reason)
-    try:
-        files, notes = read_entries(plan.download.source, student.attempt.entries)
-        submission = from_files(files)
-    except Unreadable as error:
-        return _stopped(stored, Status.UNREADABLE, str(error))
+    files, notes = read_entries(plan.download.source, student.attempt.entries)
+    submission = from_files(files)
 
     def stands(exercise: Exercise, conditions: str) -> bool:
         old = stored.graded.get(exercise.id)
@@ -82,23 +80,15 @@ def _update(plan: Plan, desk: _Desk, key: str, student: Student, forced: Collect
 
     due = {
         exercise.id: (exercise, conditions)
-        for exercise, conditions in plan.exercises_for(key)
+        for exercise, conditions in plan.exercises_for(student.hand_in.key)
         if exercise.id in forced or not stands(exercise, conditions)
     }
+    if not due and stored.digest == submission.digest and not stored.failed:
+        return _Update(None)
+    record = Record(graded=dict(stored.graded), digest=submission.digest, notes=notes + submission.notes)
     if not due:
-        if stored.digest == submission.digest and not stored.failed:
-            return _Update(None)
-        return _Update(
-            replace(
-                stored,
-                digest=submission.digest,
-                failed={},
-                problem=None,
-                notes=notes + list(submission.notes),
-            )
-        )
+        return _Update(record)
     result = desk.grader.grade(submission, [exercise for exercise, _ in due.values()])
-    record = Record(graded=dict(stored.graded), digest=submission.digest, notes=notes + result.notes)
     for outcome in result.exercises:
         exercise, conditions = due[outcome.id]
         if outcome.score is None:
@@ -117,7 +107,7 @@ def _update(plan: Plan, desk: _Desk, key: str, student: Student, forced: Collect
 
 
 def _signature(submission: Submission, exercise: Exercise) -> bytes:
-    with suppress(Missing, Unreadable):
+    with suppress(Missing):
         return signature(
             submission.programs(exercise.functions, exercise.starter)[0].code(), exercise.starter
         )

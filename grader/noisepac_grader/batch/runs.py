@@ -10,7 +10,8 @@ from noisepac_grader.batch.plan import make_plan
 from noisepac_grader.batch.publish import Publication, publish
 from noisepac_grader.batch.regrade import one_per_hand_in, regrade
 from noisepac_grader.batch.roll import find
-from noisepac_grader.batch.store import load_state, save_state
+from noisepac_grader.batch.store import State, load_state, save_state
+from noisepac_grader.course import load_course
 from noisepac_grader.errors import BadInput, NotGraded
 from noisepac_grader.lms.downloads.source import open_source
 
@@ -44,6 +45,7 @@ def grade_class(request: Request, progress: Progress) -> Summary:
         state = load_state(folder)
         if request.forget:
             state.options, state.exercises = {}, []
+        _refuse_another_assignment(request, state)
         kept = {
             name: value for name, value in state.options.items() if name not in (*request.options, "download")
         }
@@ -60,6 +62,20 @@ def grade_class(request: Request, progress: Progress) -> Summary:
         return Summary(
             plan.download.lms, ran, len(hand_ins) - ran, publish(plan, request.replace_grades, notes)
         )
+
+
+def _refuse_another_assignment(request: Request, state: State) -> None:
+    """Last week's overrides, options and exercises must not reach this week's grades."""
+    if not state.exercises or state.options.get("download") == str(request.download.resolve()):
+        return
+    course = request.options.get("course") or state.options.get("course")
+    if request.only or course != state.options.get("course"):
+        wanted = request.only or [each.id for each in load_course(Path(course or "")).exercises]
+        if set(wanted).isdisjoint(state.exercises):
+            raise BadInput(
+                f"{request.out} holds the grades of another assignment ({', '.join(state.exercises)}); "
+                "give this one an --out of its own"
+            )
 
 
 def rerun_student(

@@ -62,7 +62,7 @@ class State(Struct, kw_only=True):
     exercises: list[str] = []
     time_factors: dict[str, dict[str, float]] = {}  # from appeals: by hand-in, then by exercise
     published: dict[str, Published] = {}
-    uploaded: dict[str, list[float]] = {}  # every grade that an upload.csv has held, by gradebook id
+    uploaded: dict[str, dict[str, list[float]]] = {}  # what any upload has held: by column, then by id
     tables: list[str] = []  # checksums of the tables as they were written
 
 

@@ -31,18 +31,20 @@ def grades_file(plan: Plan, everyone: Mapping[Student, Marks]) -> bytes:
 def grades_to_upload(
     plan: Plan, gradebook: Gradebook, everyone: Mapping[Student, Marks], replace: bool
 ) -> dict[Row, float]:
-    """Each graded student who is left out gets the reason added to their marks."""
+    """Notes each grade in the state, and adds the reason to the marks of a student who is left out."""
     grades = {}
+    earlier = plan.state.uploaded.setdefault(gradebook.header[gradebook.column], {})
     for student, marks in everyone.items():
         if (row := student.row) and marks.total is not None:
             grade = scaled(row, marks.total, marks.maximum)
-            reason = why_left_out(gradebook, row, grade, plan.state.uploaded.get(row.person.id, ()), replace)
+            reason = why_left_out(gradebook, row, grade, earlier.get(row.person.id, ()), replace)
             if marks.for_other_files:
                 reason = "the marks may be for an earlier version of the work"
             if reason:
                 marks.attention.append(f"Not in upload.csv: {reason}.")
             else:
                 grades[row] = grade
+                earlier[row.person.id] = sorted({*earlier.get(row.person.id, ()), grade})
     return grades
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from noisepac_grader.cli.options import progress
 from noisepac_grader.text import plain
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def batch(
         given = {name: value for name, value in options.items() if value is not None}
         jobs = min(jobs or available_cores(), available_cores())
         request = Request(download, out, given, only, secret, jobs, regrade, replace_grades, forget)
-        summary = grade_class(request, _progress_bar)
+        summary = grade_class(request, progress)
     overview = summary.publication.overview
     statuses = Counter(entry.status for entry in overview.entries).most_common()
     source = "Folder of submissions" if summary.lms == "folder" else f"{summary.lms} download"
@@ -109,14 +110,6 @@ def _interruptible() -> Iterator[None]:
     except KeyboardInterrupt:
         click.echo("\nStopped. Finished results are kept, and the same command resumes.", err=True)
         sys.exit(130)
-
-
-def _progress_bar(finished: Iterator[bool], count: int) -> Iterator[bool]:
-    hidden = not sys.stderr.isatty()
-    with click.progressbar(
-        finished, count, label="Grading", show_pos=True, file=sys.stderr, hidden=hidden
-    ) as bar:
-        yield from bar
 
 
 def _finish(summary: "Summary", out: Path) -> None:

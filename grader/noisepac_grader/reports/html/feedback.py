@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from noisepac_grader.reports.html.plots import trial_plot
 from noisepac_grader.reports.html.rendering import TEMPLATES, render
-from noisepac_grader.results import ExerciseResult
+from noisepac_grader.results import CheckResult, ExerciseResult
 
 STAMP_START = b"<!doctype html><!-- noisepac feedback "
 
@@ -49,7 +49,14 @@ def stamp(sheet: Sheet) -> bytes:
 
 def feedback_page(sheet: Sheet) -> bytes:
     course = f" --course {shlex.quote(sheet.course_file)}" if sheet.course_file else ""
-    return stamp(sheet) + render("feedback.html", sheet=sheet, course_option=course, trial_plot=trial_plot)
+    return stamp(sheet) + render(
+        "feedback.html", sheet=sheet, course_option=course, trial_plot=trial_plot, cause=_cause
+    )
+
+
+def _cause(check: CheckResult) -> tuple[str, ...]:
+    """A failure with the same cause as the one above it is not spelled out again."""
+    return check.outcome, check.traceback or check.message, check.hint
 
 
 @cache

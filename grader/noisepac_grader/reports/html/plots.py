@@ -17,7 +17,7 @@ def trial_plot(histogram: Histogram) -> str:
     marker = f'<path class="limit" d="M{x} 14V{_BASE}"/>{_text(x, 10, limit)}'
     caption = f"{histogram.measure}: {beyond} of {sum(histogram.counts)} trials above {histogram.limit_name}"
     styles = ["good"] * within + ["bad"] * (bins - within)
-    return _chart(histogram.counts, styles, histogram.width * bins, caption, marker)
+    return _chart(histogram.counts, styles, histogram.width * bins, caption, marker, "+")
 
 
 def score_plot(totals: Sequence[float], maximum: float, bins: int = 10) -> str:
@@ -27,7 +27,9 @@ def score_plot(totals: Sequence[float], maximum: float, bins: int = 10) -> str:
     return _chart(counts, ["plain"] * bins, maximum, "total marks, with the number of students on each bar")
 
 
-def _chart(counts: Sequence[int], styles: Sequence[str], end: float, caption: str, extra: str = "") -> str:
+def _chart(
+    counts: Sequence[int], styles: Sequence[str], end: float, caption: str, extra: str = "", beyond: str = ""
+) -> str:
     bins, tallest = len(counts), max([*counts, 1])
     parts = []
     for index, (count, style) in enumerate(zip(counts, styles, strict=False)):
@@ -37,7 +39,9 @@ def _chart(counts: Sequence[int], styles: Sequence[str], end: float, caption: st
             parts.append(f'<path class="{style}" d="M{left + 1} {_BASE}v-{height}h{width}v{height}z"/>')
             if width >= 6 * len(str(count)):
                 parts.append(_text(left + 1 + width // 2, _BASE - height - 3, str(count)))
-    ticks = [_text(_x(step, 2), _BASE + 14, f"{end * step / 2:.4g}") for step in range(3)]
+    ticks = [
+        _text(_x(step, 2), _BASE + 14, f"{end * step / 2:.4g}" + beyond * (step == 2)) for step in range(3)
+    ]
     return (
         f'<svg class="plot" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{escape(caption)}">'
         f'{"".join(parts)}<path class="axis" d="M{_LEFT} {_BASE}H{_RIGHT}"/>{extra}{"".join(ticks)}'
