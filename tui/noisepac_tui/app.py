@@ -45,10 +45,13 @@ class NoisepacApp(App[None]):
                 run = partial(self.run_action, command.action, screen)
                 yield SystemCommand(command.meaning, f"key: {command.key}", run)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "help" or (isinstance(self.screen, Page) and bool(self.screen.explanation))
+
     def action_help(self) -> None:
         from noisepac_tui.screens.help import help_screen
 
-        if isinstance(self.screen, Page) and self.screen.explanation:
+        if isinstance(self.screen, Page):
             self.push_screen(help_screen(self.screen.explanation, self.screen.commands()))
 
     def action_save_screen(self) -> None:

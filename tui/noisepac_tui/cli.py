@@ -31,7 +31,9 @@ def _setting_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@click.command(epilog=f"\b\nLessons and games:\n{_LIST}", context_settings={"help_option_names": ["-h", "--help"]})
+@click.command(
+    epilog=f"\b\nLessons and games:\n{_LIST}", context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.argument("what", metavar="[LESSON | PATH]", required=False)
 @_setting_options
 @click.option("--only", metavar="ID", help="With PATH: the exercise to open.")
@@ -72,7 +74,7 @@ def first_screens(
     replay: str | None = None,
     course: Path | None = None,
 ) -> "list[Screen[Any]]":
-    from noisepac_tui.screens.picker import Picker, screen_for
+    from noisepac_tui.screens.picker import Picker
 
     about_code = only or replay or course
     if what is None:
@@ -87,7 +89,7 @@ def first_screens(
     try:
         if what in ENTRIES and not about_code:
             _refuse_unused(options, ENTRIES[what].load().uses, what)
-            return [Picker({}, revealed, what), screen_for(what, options, revealed)]
+            return [Picker({}, revealed, what), ENTRIES[what].open(options, revealed)]
         if not Path(what).exists():
             raise Refused(f"{what!r} is not a file, a folder or one of the lessons: {', '.join(ENTRIES)}")
         _refuse_unused(options, ("seed",), "your own code, whose checks choose the instances,")

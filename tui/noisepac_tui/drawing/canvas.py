@@ -19,7 +19,7 @@ class Canvas:
 
     def box(self, left: int, top: int, right: int, bottom: int, glyphs: str, role: str) -> None:
         """`glyphs` are the horizontal, the vertical and the four corners in reading order."""
-        across, down, *corners = glyphs
+        across, down, *corners = list(glyphs)
         for y in range(top, bottom + 1):
             self.put(left, y, down, role)
             self.put(right, y, down, role)

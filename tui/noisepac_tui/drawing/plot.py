@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from noisepac_tui.drawing.canvas import Canvas
-from noisepac_tui.drawing.numbers import chance
+from noisepac_tui.drawing.numbers import chance, is_within
 
 _MARGIN = 6
 
@@ -41,6 +41,7 @@ class Plot(Canvas):
     def __init__(self, width: int, height: int, x: Scale, y: Scale, x_name: str) -> None:
         super().__init__(width, height)
         self.x, self.y = x, y
+        self._limit: float | None = None
         self.columns, self.rows = max(2, width - _MARGIN), max(2, height - 1)
         for row in range(self.rows):
             self.put(_MARGIN - 1, row, "│", "muted")
@@ -54,7 +55,17 @@ class Plot(Canvas):
         return _MARGIN + self.x.cell(x, self.columns)
 
     def row(self, y: float) -> int:
-        return self.rows - 1 - self.y.cell(y, self.rows)
+        cell = self.y.cell(y, self.rows)
+        if self._limit is not None:  # rounding to rows must not move a value across the limit
+            at = min(max(1, self.y.cell(self._limit, self.rows)), self.rows - 2)
+            cell = (
+                max(cell, at + 1)
+                if not is_within(y, self._limit)
+                else at
+                if y == self._limit
+                else min(cell, at)
+            )
+        return self.rows - 1 - cell
 
     def xs(self) -> Iterator[float]:
         """The x of each column."""
@@ -67,6 +78,10 @@ class Plot(Canvas):
         self.put(_MARGIN, self.row(y), glyph * self.columns, role)
         if name:
             self.put(0, self.row(y), f"{name:>5}┤", role)
+
+    def limit(self, y: float, name: str) -> None:
+        self._limit = y
+        self.level(y, name, "muted")
 
     def upright(self, x: float, name: str, role: str) -> None:
         column = self.column(x)

@@ -40,7 +40,7 @@ def fitted(spans: Line, width: int) -> Line:
     """Exactly `width` long: padded, or cut with an ellipsis."""
     if (spare := width - length(spans)) >= 0:
         return [*spans, Span(" " * spare)]
-    kept = []
+    kept: Line = []
     for span in spans:
         if len(span.text) >= width:
             return [*kept, span._replace(text=shortened(span.text + " ", width))] if width > 0 else kept
@@ -70,13 +70,20 @@ def wrapped(spans: Line, width: int, indent: int = 0) -> list[Line]:
         run = ""
         for word in re.findall(rf"[^ ]{{1,{room}}} *| +", span.text):
             if used and used + len(word.rstrip(" ")) > width:
-                lines[-1].append(span._replace(text=run.rstrip(" ")))
+                lines[-1].append(span._replace(text=run))
+                lines[-1] = _stripped(lines[-1])
                 lines.append([Span(" " * indent)])
                 run, used = "", indent
             run += word
             used += len(word)
         lines[-1].append(span._replace(text=run))
     return lines
+
+
+def _stripped(spans: Line) -> Line:
+    while spans and not spans[-1].text.strip(" "):
+        spans = spans[:-1]
+    return [*spans[:-1], *(last._replace(text=last.text.rstrip(" ")) for last in spans[-1:])]
 
 
 def paragraphs(text: str, width: int, role: str = "") -> list[Line]:

@@ -7,12 +7,13 @@ from noisepac.algorithms import conjunction_tolerance, estimated_stat, learn_con
 from noisepac.oracles.events import Counted
 from noisepac_tui.drawing.numbers import chance
 from noisepac_tui.drawing.spans import Line, Span, bad, good, muted
-from noisepac_tui.lessons.base import NOISY, Lesson
+from noisepac_tui.lessons.base import Lesson
 from noisepac_tui.pictures.error_curve import with_error_curve
 from noisepac_tui.pictures.literal_table import P0, LiteralTable
 from noisepac_tui.recording.scene import View
 from noisepac_tui.recording.steps import Event, Stack
 from noisepac_tui.setups.settings import Settings
+from noisepac_tui.setups.setup import NOISY
 
 
 class Conjunctions(Lesson):

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations, islice, product
-from typing import Any
 
 import numpy as np
 
@@ -50,11 +49,12 @@ class Erm(Lesson):
     picture_title = "The race: fewest disagreements first"
     idea = (
         "With noise no hypothesis fits every label, so take the one that disagrees with the fewest. A "
-        "hypothesis disagrees with a noisy label with probability η + (1 − 2η) error. Noise keeps the ranking "
+        "hypothesis disagrees with a noisy label with probability η + (1 − 2η) error. "
+        "Noise keeps the ranking "
         "and shrinks every gap by 1 − 2η, so a larger sample is needed to tell the target from its rivals. "
         "Few examples are enough; the search is what is hard."
     )
-    defaults = Settings(eta=0.3, seed=1)
+    defaults = Settings(eta=0.3, seed=0)
     uses = ("n", "epsilon", "delta", "eta", "eta0", "distribution", "target", "seed")
     functions = (learn_erm,)
     most_variables = 60
@@ -66,14 +66,16 @@ class Erm(Lesson):
         self._m = laird_sample_size(len(self.hypotheses), settings.epsilon, settings.delta, settings.eta0)
         most = 10**15 if self.instance.distribution.support else 10**6
         if self._m > most:
-            raise ParameterError(f"these settings need more than {most:.0e} examples: lower eta0 or raise epsilon")
+            raise ParameterError(
+                f"these settings need more than {most:.0e} examples: lower eta0 or raise epsilon"
+            )
         self._standings = [np.zeros(len(self.hypotheses), np.int64)]  # the disagreements after each step
 
     def learn(self, ex: ExampleOracle, seed: int) -> Hypothesis:
         return learn_erm(ex, self.hypotheses, self.settings.epsilon, self.settings.delta, self.settings.eta0)
 
-    def demonstrate(self) -> Any:
-        return self.learn(InstalmentOracle(self.instance, self.settings.eta, self.settings.seed), self.settings.seed)
+    def oracle(self, seed: int) -> ExampleOracle:
+        return InstalmentOracle(self.instance, self.settings.eta, seed)
 
     def record(self, event: Event, stack: Stack) -> None:
         if not isinstance(event, Sample):
@@ -89,8 +91,10 @@ class Erm(Lesson):
 
     def introduction(self, revealed: bool) -> str:
         return (
-            f"{amount(len(self.hypotheses))} conjunctions race, and the target is one of them. The learner draws "
-            f"{amount(self._m)} noisy examples, shown a few at a time, and picks the one that disagrees least."
+            f"{amount(len(self.hypotheses))} conjunctions race, and the target is one of them. "
+            "The learner draws "
+            f"{amount(self._m)} noisy examples, shown a few at a time, "
+            "and picks the one that disagrees least."
         )
 
     def comment(self, view: View) -> str:
@@ -99,7 +103,10 @@ class Erm(Lesson):
             return ""
         standings = self._standings[step.number]
         fewest, h = int(standings.min()), step.hypothesis
-        lead = f"After {counted(step.examples, 'example')}, {h} {'takes the lead' if h != step.before else 'leads'}"
+        lead = (
+            f"After {counted(step.examples, 'example')}, "
+            f"{h} {'takes the lead' if h != step.before else 'leads'}"
+        )
         lead += f" with {counted(fewest, 'disagreement')}"
         if (level := int((standings == fewest).sum())) > 1:
             return f"{lead}, level with {counted(level - 1, 'other')}."
@@ -128,13 +135,21 @@ class Erm(Lesson):
         legend = line(learned(f"■ share of {amount(step.examples)} labels"))
         if view.revealed:
             rows = [
-                row._replace(error=self._errors[i], expected=eta + (1 - 2 * eta) * self._errors[i], is_target=i == target)
+                row._replace(
+                    error=self._errors[i],
+                    expected=eta + (1 - 2 * eta) * self._errors[i],
+                    is_target=i == target,
+                )
                 for i, row in zip(shown, rows, strict=True)
             ]
             place = f", in place {order.index(target) + 1}" if step.examples else ""
             legend += line(secret("  ┃ η + (1 − 2η) error"), secret(f"  ◆ the target{place}"))
         lines = [*candidate_table(rows, step.hypothesis, Scale(0, 0.6), width, room + 1), legend]
-        return [*lines, [], *self._scatter(rates, step.examples, width, scatter_height)] if scatter_height else lines
+        return (
+            [*lines, [], *self._scatter(rates, step.examples, width, scatter_height)]
+            if scatter_height
+            else lines
+        )
 
     def _scatter(self, rates: list[float], examples: float, width: int, height: int) -> list[Line]:
         eta = self.settings.eta
@@ -143,5 +158,9 @@ class Erm(Lesson):
             plot.point(error, eta + (1 - 2 * eta) * error, "·", "secret")
         for error, rate in set(zip(self._errors, rates, strict=True)) if examples else ():
             plot.point(error, rate, "●", "learned")
-        legend = line(strong("Disagreement against error"), learned("  ● a hypothesis"), secret("  ·· η + (1 − 2η) error"))
+        legend = line(
+            strong("Disagreement against error"),
+            learned("  ● a hypothesis"),
+            secret("  ·· η + (1 − 2η) error"),
+        )
         return [legend, *plot.lines()]

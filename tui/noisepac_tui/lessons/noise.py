@@ -32,7 +32,7 @@ class Noise(Lesson):
         "With noise, a single negative point labelled 1 deletes one of them for good, and more examples "
         "only make that more likely."
     )
-    defaults = Settings(eta=0.05, seed=1)
+    defaults = Settings(eta=0.05, seed=12)
     uses = ("n", "epsilon", "delta", "eta", "distribution", "target", "seed")
     functions = (eliminate,)
 
@@ -70,7 +70,9 @@ class Noise(Lesson):
     def ruin(self, now: int) -> Step | None:
         """The first step so far that deleted a literal of the target."""
         changes = self.trace.changes
-        first = bisect_right(changes, False, key=lambda number: bool(self._lost(self.trace.hypothesis_at(number))))
+        first = bisect_right(
+            changes, False, key=lambda number: bool(self._lost(self.trace.hypothesis_at(number)))
+        )
         return self.trace[changes[first]] if first < len(changes) and changes[first] <= now else None
 
     def _lost(self, h: Hypothesis | None) -> list[Literal]:
@@ -79,7 +81,8 @@ class Noise(Lesson):
     def introduction(self, revealed: bool) -> str:
         noise = f"{self.settings.eta:.0%} of the labels are" if revealed else "some labels may be"
         return (
-            "h starts as the AND of all literals. Each example labelled 1 deletes those that are false in it. "
+            "h starts as the AND of all literals. "
+            "Each example labelled 1 deletes those that are false in it. "
             f"That works on true labels, but here {noise} flipped."
         )
 
@@ -94,13 +97,21 @@ class Noise(Lesson):
         if not (deleted := _deleted(step)):
             return "Labelled 1, and every literal left in h is true here, so nothing is deleted."
         if flipped and (lost := [z for z in deleted if z in self._target.literals]):
-            return f"This label is wrong, and elimination believes it: the target's own {_listed(lost)} is deleted for good."
-        return f"Labelled 1, so the literals that are false here cannot be in the target: delete {_listed(deleted)}."
+            return (
+                "This label is wrong, and elimination believes it: "
+                f"it deletes {_listed(lost)} of the target, for good."
+            )
+        return (
+            "Labelled 1, so the literals that are false here cannot be in the target: "
+            f"delete {_listed(deleted)}."
+        )
 
     def moral(self, view: View, succeeded: bool) -> str:
         if ruin := self.ruin(view.step.number):
             return f"Draw {amount(ruin.number)} did the damage, and no later example could undo it."
-        return "No flipped label deleted a literal of the target. Press s to change η, or r to repeat the run."
+        return (
+            "No flipped label deleted a literal of the target. Press s to change η, or r to repeat the run."
+        )
 
     def picture(self, view: View, width: int, height: int) -> list[Line]:
         step = view.step

@@ -16,7 +16,7 @@ from noisepac_tui.pictures.equation import equation, raw_estimate, statistics_of
 from noisepac_tui.pictures.facts import labelled, target_fact, verdict
 from noisepac_tui.recording.scene import View
 from noisepac_tui.recording.steps import Event, Stack
-from noisepac_tui.setups.notation import read_query
+from noisepac_tui.setups.notation import read_query, typeset
 from noisepac_tui.setups.settings import Settings
 
 _SIZES, _SMALLEST = 30, 10
@@ -26,13 +26,15 @@ class NoisyQuery(Lesson):
     name = "noisy-query"
     picture_title = "Splitting the sample, and correcting it"
     idea = (
-        "Counting how often χ holds on noisy examples converges to the wrong number. Split the points: on X2, "
+        "Counting how often χ holds on noisy examples converges to the wrong number. "
+        "Split the points: on X2, "
         "χ ignores the label, so noise does nothing there. On X1, a flipped label flips χ, so a clean "
         "frequency q* is seen as q = η + (1 − 2η) q*. Solving for q* undoes the noise. That is Equation "
         "5.2, and it needs the true η."
     )
-    defaults = Settings(eta=0.3, query="(~x0 & b) | (x0 & x1 & x2)")
+    defaults = Settings(eta=0.3, query="(~x0 & b) | (x0 & x1)")
     uses = ("n", "tau", "delta", "eta", "distribution", "target", "query", "seed")
+    secrets = ("distribution",)
     functions = (noisy_statistics,)
     limit_name = "τ"
 
@@ -49,11 +51,11 @@ class NoisyQuery(Lesson):
 
     def demonstrate(self) -> Any:
         """Ever larger samples, leading up to the one that `estimate_query` takes."""
-        ex = ExampleOracle(self.instance, self.settings.eta, self.settings.seed)
+        ex = self.oracle(self.settings.seed + 10**18)  # apart from the stream of any seed that Repeat uses
         sizes = np.geomspace(_SMALLEST, self._enough, _SIZES)[:-1]
         for m in sorted({round(m) for m in sizes if m < self._enough}):
             noisy_statistics(ex, self.chi, m)
-        return self.learn(ex, self.settings.seed)
+        return super().demonstrate()
 
     def score(self, returned: Any) -> float:
         return abs(float(returned) - self.truth)
@@ -73,8 +75,8 @@ class NoisyQuery(Lesson):
         if not isinstance(split := view.step.event, Counted):
             return line("return ", learned(chance(self._estimate(view), 4))) if self._seen(view) else []
         in_x1, true_in_x1, true_in_x2 = map(amount, split.counts)
-        examples = strong(f"{amount(split.m)} fresh examples")
-        return line(examples, f": {in_x1} in X1; χ holds on {true_in_x1} of those and on {true_in_x2} in X2")
+        examples = strong(f"{amount(split.m)} examples")
+        return line(examples, f": {in_x1} in X1; χ holds on {true_in_x1} there, {true_in_x2} in X2")
 
     def comment(self, view: View) -> str:
         if not isinstance(split := view.step.event, Counted):
@@ -82,7 +84,10 @@ class NoisyQuery(Lesson):
         raw, corrected = raw_estimate(split), self._estimate(view)
         if not view.revealed:
             return f"Plain counting gives {chance(raw)}. Taking the noise out of q gives {chance(corrected)}."
-        gaps = f"The raw estimate is off by {abs(raw - self.truth):.3f}, the corrected one by {self.score(corrected):.3f}."
+        gaps = (
+            f"The raw estimate is off by {abs(raw - self.truth):.3f}, "
+            f"the corrected one by {self.score(corrected):.3f}."
+        )
         if split.m == self._enough:
             return f"{gaps} This is the sample size that Hoeffding's bound asks for."
         if split.m * 20 < self._enough:
@@ -91,13 +96,16 @@ class NoisyQuery(Lesson):
 
     def moral(self, view: View, succeeded: bool) -> str:
         limit = self.instance.probability(self.chi, self.settings.eta)
-        return f"Raw counting tends to {chance(limit)} however many examples it gets, and P is {chance(self.truth)}."
+        return (
+            f"Raw counting tends to {chance(limit)} however many examples it gets, "
+            f"and P is {chance(self.truth)}."
+        )
 
     def facts(self, view: View, width: int) -> list[Line]:
         gap = Span("")
         if view.revealed and self._seen(view):
             gap = verdict("off by", self.score(self._estimate(view)), "τ", self.limit)
-        query = labelled("query", learned(f"χ = {self.chi}"), gap, width)
+        query = labelled("query", learned(f"χ = {typeset(self.settings.query)}"), gap, width)
         return [query, target_fact(self.instance, view.step, view.revealed, width)]
 
     def picture(self, view: View, width: int, height: int) -> list[Line]:
@@ -112,9 +120,6 @@ class NoisyQuery(Lesson):
             0.5,
         )
 
-    def setup(self, revealed: bool) -> str:
-        return super().setup(revealed).replace("η=?", f"η={self.settings.eta}")  # this learner is told eta
-
     def _seen(self, view: View) -> list[Counted]:
         return self._splits[: view.step.number]
 
@@ -124,8 +129,14 @@ class NoisyQuery(Lesson):
     def _convergence(self, seen: list[Counted], revealed: bool, width: int, height: int) -> list[Line]:
         ends = self.truth, self.instance.probability(self.chi, self.settings.eta)
         margin = max(0.1, 2 * self.limit)
-        y = Scale(max(0, round(min(ends) - margin, 2)), min(1, round(max(ends) + margin, 2))) if revealed else Scale(0, 1)
-        plot = Plot(width, height - 1, Scale(min(_SMALLEST, self._enough), self._enough, True, brief), y, "examples")
+        y = (
+            Scale(max(0, round(min(ends) - margin, 2)), min(1, round(max(ends) + margin, 2)))
+            if revealed
+            else Scale(0, 1)
+        )
+        plot = Plot(
+            width, height - 1, Scale(min(_SMALLEST, self._enough), self._enough, True, brief), y, "examples"
+        )
         if revealed:
             for edge in self.truth - self.limit, self.truth + self.limit:
                 plot.level(edge, "", "secret")

@@ -4,7 +4,13 @@ from bisect import bisect_right
 from itertools import islice
 
 from noisepac import ExampleOracle, Hypothesis
-from noisepac.algorithms import ConjunctionLearner, learn_conjunction, noise_guesses, noisy_statistics, simulate_sq
+from noisepac.algorithms import (
+    ConjunctionLearner,
+    learn_conjunction,
+    noise_guesses,
+    noisy_statistics,
+    simulate_sq,
+)
 from noisepac.algorithms.simulation import least_disagreeing
 from noisepac.oracles.events import Counted, Shown, is_legal
 from noisepac.parameters import ParameterError
@@ -29,10 +35,11 @@ class SimulateSQ(Lesson):
     idea = (
         "Equation 5.2 needs η, and the learner knows only a bound η₀. So run the SQ learner once for every "
         "guess on a fine grid. Wrong guesses give illegal answers and maybe bad hypotheses, but one guess is "
-        "close enough. Then pick the hypothesis that disagrees least with fresh noisy labels: disagreement is "
+        "close enough. Then pick the hypothesis that disagrees least with fresh noisy labels: "
+        "disagreement is "
         "η + (1 − 2η) error, so it ranks hypotheses as the error does."
     )
-    defaults = Settings(epsilon=0.2, eta=0.15, eta0=0.35, distribution="skewed", target="x0 & x1")
+    defaults = Settings(epsilon=0.2, eta=0.15, eta0=0.4)
     uses = ("n", "epsilon", "delta", "eta", "eta0", "distribution", "target", "seed")
     functions = (simulate_sq, learn_conjunction, noisy_statistics, least_disagreeing)
     speed = 500
@@ -76,7 +83,8 @@ class SimulateSQ(Lesson):
 
     def introduction(self, revealed: bool) -> str:
         return (
-            f"η is unknown, so the conjunction learner is run {amount(len(self.guesses))} times, once for each "
+            f"η is unknown, so the conjunction learner is run {amount(len(self.guesses))} times, "
+            "once for each "
             "guess from 0 to η₀. ] steps over a whole guess, and n finds the next new result."
         )
 
@@ -90,7 +98,11 @@ class SimulateSQ(Lesson):
             answer, truth = self._answer(event, view)
             return query_line(asked(event), self._tau, answer, truth if view.revealed else None)
         if isinstance(event, Counted):
-            return line("count ", strong("the disagreements of each result"), f" in {counted(event.m, 'fresh example')}")
+            return line(
+                "count ",
+                strong("the disagreements of each result"),
+                f" in {counted(event.m, 'fresh example')}",
+            )
         if isinstance(event, Shown) and event.hypothesis:
             return [*super().headline(view), *line(": ", learned(repr(event.hypothesis)))]
         return super().headline(view)
@@ -99,7 +111,10 @@ class SimulateSQ(Lesson):
         event, i = view.step.event, self._guess_at(view)
         if i == len(self.guesses):
             if isinstance(event, Counted):
-                return "The errors cannot be measured, but disagreement with noisy labels can, and it ranks them alike."
+                return (
+                    "The errors cannot be measured, but disagreement with noisy labels can, "
+                    "and it ranks them alike."
+                )
             return "The result that disagrees least wins. The learner never finds out which guess was right."
         guess = chance(self.guesses[i], 4)
         if isinstance(event, Counted):
@@ -118,10 +133,15 @@ class SimulateSQ(Lesson):
         return "too low" if self.guesses[i] < self.settings.eta else "too high"
 
     def moral(self, view: View, succeeded: bool) -> str:
-        return f"The proved constants cost {amount(view.step.examples)} examples; the erm lesson needs far fewer."
+        return (
+            f"The proved constants cost {amount(view.step.examples)} examples; the "
+            "erm lesson needs far fewer."
+        )
 
     def picture(self, view: View, width: int, height: int) -> list[Line]:
-        return arranged(lambda w, h: self._sweep(view, w, h), lambda w, h: self._table(view, w, h), width, height)
+        return arranged(
+            lambda w, h: self._sweep(view, w, h), lambda w, h: self._table(view, w, h), width, height
+        )
 
     def _result(self, guess: int, view: View) -> Hypothesis | None:
         number, h = self._results.get(guess, (0, None))
@@ -135,7 +155,7 @@ class SimulateSQ(Lesson):
         eta, last, now = self.settings.eta, len(self.guesses) - 1, self._guess_at(view)
         plot = Plot(width, height - 1, Scale(0, self.settings.eta0), Scale(0, 1), "guess at η")
         if view.revealed:
-            plot.level(self.settings.epsilon, "ε", "muted")
+            plot.limit(self.settings.epsilon, "ε")
             plot.upright(eta, "true η", "secret")
         for i in sorted({round(column * last / (plot.columns - 1)) for column in range(plot.columns)}):
             if not (h := self._result(i, view)):
@@ -143,13 +163,17 @@ class SimulateSQ(Lesson):
             if view.revealed:
                 error = self.error(self.instance, h)
                 plot.point(self.guesses[i], eta + (1 - 2 * eta) * error, "○", "learned")
-                plot.point(self.guesses[i], error, "●", "secret")
+                together = plot.row(error) == plot.row(eta + (1 - 2 * eta) * error)
+                plot.point(self.guesses[i], error, "◉" if together else "●", "secret")
             elif (rate := self._disagreement(h, view)) is not None:
                 plot.point(self.guesses[i], rate, "○", "learned")
         if 0 <= now <= last:
             plot.put(plot.column(self.guesses[now]), plot.rows, "▲", "strong")
         if view.revealed:
-            return [line(secret("● error"), learned("  ○ disagreement"), strong("  ▲ this guess")), *plot.lines()]
+            return [
+                line(secret("● error"), learned("  ○ disagreement"), strong("  ▲ this guess")),
+                *plot.lines(),
+            ]
         return [line(learned("○ disagreement"), muted(", known at the very end")), *plot.lines()]
 
     def _table(self, view: View, width: int, height: int) -> list[Line]:
@@ -159,5 +183,12 @@ class SimulateSQ(Lesson):
             for h in found
         ]
         guess = min(self._guess_at(view) + 1, len(self.guesses))
-        heading = line(strong(f"guess {amount(guess)} of {amount(len(self.guesses))}"), muted(f", {counted(len(rows), 'result')}"))
-        return [heading, *candidate_table(rows, view.step.hypothesis, None, width, height - 1)]
+        heading = line(
+            strong(f"guess {amount(guess)} of {amount(len(self.guesses))}"),
+            muted(f", {counted(len(rows), 'result')}"),
+        )
+        comparing = isinstance(view.step.event, Counted) and not is_split(view.step.event)
+        return [
+            heading,
+            *candidate_table(rows, None if comparing else view.step.hypothesis, None, width, height - 1),
+        ]

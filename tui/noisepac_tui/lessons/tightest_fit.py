@@ -22,7 +22,7 @@ class TightestFit(Lesson):
         "labels that box stays inside the target and fills it. With noise, points labelled 1 turn up "
         "everywhere, so the box grows until it covers all of the distribution."
     )
-    defaults = Settings(n=2, eta=0.05, target="[0.3, 0.7] x [0.25, 0.75]", seed=1)
+    defaults = Settings(n=2, eta=0.1, target="[0.3, 0.7] x [0.25, 0.75]", seed=46)
     uses = ("n", "epsilon", "delta", "eta", "distribution", "target", "seed")
     functions = (tightest_fit,)
     real = True
@@ -59,7 +59,10 @@ class TightestFit(Lesson):
         if step.hypothesis == step.before:
             return "Labelled 1, and already inside h, so nothing changes."
         if flipped:
-            return "This point is outside the target, but noise labelled it 1. h stretches to it, and never shrinks."
+            return (
+                "This point is outside the target, but noise labelled it 1. h stretches to it, "
+                "and never shrinks."
+            )
         return "Labelled 1 and outside h, so h grows just enough to hold it."
 
     def moral(self, view: View, succeeded: bool) -> str:
@@ -72,7 +75,9 @@ class TightestFit(Lesson):
         plane = Plane(width, height, Scale(0, 1), Scale(0, 1))
         done = bisect_right(changes, step.number)
         stretchers = changes[max(0, done - 12) : done]
-        plane.points(self._scatter.latest(step.number, plane.columns * plane.rows // _CELLS_A_POINT), view.revealed)
+        plane.points(
+            self._scatter.latest(step.number, plane.columns * plane.rows // _CELLS_A_POINT), view.revealed
+        )
         plane.boxes(self.instance.target if view.revealed else None, step.hypothesis)
         newest = self._scatter.latest(step.number, isinstance(step.event, Sample))
         plane.points(self._scatter.latest(step.number, 0, stretchers), view.revealed)

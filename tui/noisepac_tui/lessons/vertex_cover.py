@@ -106,7 +106,10 @@ class VertexCover(Lesson):
             return super().sentence(view)
         if missed := self._missed(view):
             cost = self.settings.n + 1
-            return f"T misses {counted(missed, 'edge')} (✗). Each costs {cost} disagreements, and a vertex only 1."
+            return (
+                f"T misses {counted(missed, 'edge')} (✗). Each costs {cost} disagreements, "
+                "and a vertex only 1."
+            )
         size = len(self.chosen(view))
         best = self.trace.hypothesis_at(_BEST) if len(self.trace) > _BEST else None
         if isinstance(best, Conjunction) and len(best) == size:
@@ -116,10 +119,13 @@ class VertexCover(Lesson):
     def comment(self, view: View) -> str:
         n = self.settings.n
         return {
-            _VERTEX_ROWS: "Vertex i gives all ones but bit i, labelled 1. Putting x_i in h rejects it: a cost of 1.",
+            _VERTEX_ROWS: "Vertex i gives all ones but bit i, labelled 1. Putting x_i in h rejects it: "
+            "a cost of 1.",
             _EDGE_ROWS: "Edge i-j gives all ones but bits i and j, labelled 0. Only x_i or x_j in h rejects it, "
+            ""
             f"so missing the edge costs {n + 1}.",
-            _EVERY_VERTEX: f"Taking every vertex costs {n}, less than one missed edge. So the best T is a cover.",
+            _EVERY_VERTEX: f"Taking every vertex costs {n}, less than one missed edge. "
+            "So the best T is a cover.",
             _BEST: "Among covers the score is the size, so the best conjunction is a smallest cover.",
         }[view.step.number]
 
@@ -132,7 +138,10 @@ class VertexCover(Lesson):
     def facts(self, view: View, width: int) -> list[Line]:
         chosen, missed = self.chosen(view), self._missed(view)
         status = bad(f"✗ misses {counted(missed, 'edge')}") if missed else good("✓ a cover")
-        score = f"{self._wrong(view).sum()} disagreements = {len(chosen)} in T + {self.settings.n + 1} × {missed} missed"
+        score = (
+            f"{self._wrong(view).sum()} disagreements = {len(chosen)} in T + "
+            f"{self.settings.n + 1} × {missed} missed"
+        )
         return [
             labelled("hypothesis", learned(f"h = {cover_to_conjunction(chosen)}"), status, width),
             labelled("score", strong(score), Span(""), width),
@@ -152,15 +161,25 @@ class VertexCover(Lesson):
         names = [*map(str, range(n)), *(f"{i}-{j}" for i, j in self.edges)]
         rows = [
             line(
-                Span(f"{name:>{len(names[-1]) if i >= n else 2}} {point(self._X[i])} ", "", f"toggle_vertex({i})" * (i < n)),
+                Span(
+                    f"{name:>{len(names[-1]) if i >= n else 2}} {point(self._X[i])} ",
+                    "",
+                    f"toggle_vertex({i})" * (i < n),
+                ),
                 bad(f"✗ {1 if i < n else n + 1}") if wrong[i] else good("✓"),
             )
             for name, i in zip(names, self._distinct, strict=True)
         ]
         columns = []
-        for step, title, part in (_VERTEX_ROWS, "vertices: label 1", rows[:n]), (_EDGE_ROWS, f"edges: label 0, ×{n + 1}", rows[n:]):
+        for step, title, part in (
+            (_VERTEX_ROWS, "vertices: label 1", rows[:n]),
+            (_EDGE_ROWS, f"edges: label 0, ×{n + 1}", rows[n:]),
+        ):
             if len(part) > height - 2:
-                part = [*sorted(part, key=lambda row: row[-1].role != "bad")[: height - 3], line(muted("  …"))]
+                part = [
+                    *sorted(part, key=lambda row: row[-1].role != "bad")[: height - 3],
+                    line(muted("  …")),
+                ]
             columns.append([[Span(title, "strong marked" if view.step.number == step else "strong")], *part])
         legend = line(good("✓ h agrees"), bad("  ✗ h disagrees, and the cost"))
         return [*beside(columns[0], max(20, n + 10), columns[1]), legend]

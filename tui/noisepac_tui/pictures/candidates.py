@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from noisepac import Conjunction, Hypothesis
+from noisepac import Hypothesis
 from noisepac_tui.drawing.canvas import Canvas
 from noisepac_tui.drawing.numbers import chance
 from noisepac_tui.drawing.plot import Scale
 from noisepac_tui.drawing.spans import Line, Span, fitted, learned, line, marked, muted, secret, window
+from noisepac_tui.pictures.facts import written
 
 _NUMBERS_WIDTH, _NAME_WIDTH = 18, 24
 
@@ -20,11 +21,6 @@ class Candidate(NamedTuple):
     is_target: bool = False
 
 
-def _written(h: Hypothesis) -> str:
-    contradictory = isinstance(h, Conjunction) and len({z.index for z in h}) < len(h)
-    return f"false: {h}" if contradictory else repr(h)
-
-
 def candidate_table(
     rows: Sequence[Candidate], current: Hypothesis | None, bars: Scale | None, width: int, height: int
 ) -> list[Line]:
@@ -34,7 +30,9 @@ def candidate_table(
     focus = next((i for i, row in enumerate(rows) if row.h == current), 0)
     for i in window(len(rows), focus, height - 1):
         row = rows[i]
-        spans = fitted(line("▶ " if row.h == current else "  ", _written(row.h), secret(" ◆" * row.is_target)), names)
+        spans = fitted(
+            line("▶ " if row.h == current else "  ", written(row.h), secret(" ◆" * row.is_target)), names
+        )
         spans.append(secret(f"{'?' if row.error is None else chance(row.error, 2):>7}"))
         spans.append(learned(f"{'?' if row.disagreement is None else f'{row.disagreement:.3f}':>10} "))
         if bars and row.disagreement is not None:

@@ -21,13 +21,15 @@ def split_bar(found: NoisyStatistics, width: int) -> list[Line]:
     cells = width - 1
     left = round(found.p1 * cells)
     in_x1, in_x2 = round(found.q * left), min(cells - left, round(found.r * cells))
-    bar = line(learned("█" * in_x1 + "░" * (left - in_x1)), strong("┃"), "█" * in_x2 + "░" * (cells - left - in_x2))
+    bar = line(
+        learned("█" * in_x1 + "░" * (left - in_x1)), strong("┃"), "█" * in_x2 + "░" * (cells - left - in_x2)
+    )
     return [line(learned("X1: label matters"), "X2: it does not".rjust(width - 17)), bar]
 
 
 def equation(found: NoisyStatistics | None, eta: float, region: str, width: int, height: int) -> list[Line]:
     """Before there is a sample, `found` is None and the letters stand alone."""
-    p1, q, r = (f"{value:.3f}" for value in found) if found else "?" * 3
+    p1, q, r = (f"{value:.3f}" for value in found) if found else ["?"] * 3
     gap: list[Line] = [[]] * (height > 12)
     terms = [("p1", p1, "Pr[x in X1]"), ("q", q, "Pr[χ | X1], noisy"), ("r", r, "Pr[χ and X2]")]
     lines = split_bar(found or NoisyStatistics(0.5, 0, 0), width)

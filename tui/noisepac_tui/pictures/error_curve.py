@@ -12,7 +12,9 @@ Curve = tuple[Callable[[int], float | None], str, str]  # step -> error, glyph, 
 HIDDEN_ERRORS = [line(muted("Errors are hidden from the learner. "), Span("t shows them.", "key", "reveal"))]
 
 
-def error_plot(curves: list[Curve], epsilon: float | None, view: View, steps: int, width: int, height: int) -> Plot:
+def error_plot(
+    curves: list[Curve], epsilon: float | None, view: View, steps: int, width: int, height: int
+) -> Plot:
     """The x axis reaches `steps`, and the curves reach the current step."""
     now = view.step.number
     plot = Plot(width, height, Scale(0, steps, label=brief), Scale(0, 1), "step")
@@ -21,11 +23,14 @@ def error_plot(curves: list[Curve], epsilon: float | None, view: View, steps: in
     worst = max([1.5 * (epsilon or 0), *(error or 0 for each in errors for error in each)])
     plot = Plot(width, height, plot.x, Scale(0, 0.5 if worst <= 0.5 else 1), "step")
     if epsilon:
-        plot.level(epsilon, "ε", "muted")
+        plot.limit(epsilon, "ε")
+    taken = set()
     for (_, glyph, role), each in zip(curves, errors, strict=True):
         for column, error in enumerate(each, plot.column(0)):
             if error is not None:
-                plot.put(column, plot.row(error), glyph, role)
+                cell = column, plot.row(error)
+                plot.put(*cell, "◉" if cell in taken else glyph, role)
+                taken.add(cell)
     return plot
 
 
@@ -36,4 +41,9 @@ def with_error_curve(above: list[Line], scene: Scene, view: View, width: int, he
         return above
     curve = (lambda number: scene.error_of(scene.trace.hypothesis_at(number), number)), "●", "secret"
     plot = error_plot([curve], scene.problem(view.step.number)[1], view, len(scene.trace) - 1, width, room)
-    return [*above, [], line(secret("● the error of h"), muted(", which the learner cannot see")), *plot.lines()]
+    return [
+        *above,
+        [],
+        line(secret("● the error of h"), muted(", which the learner cannot see")),
+        *plot.lines(),
+    ]

@@ -1,11 +1,22 @@
 """The two lines that are always on show: the hypothesis with its error, and the target with the cost."""
 
-from noisepac import Hypothesis, Instance
+import re
+
+from noisepac import Conjunction, Hypothesis, Instance, Rectangle
 from noisepac_tui.drawing.numbers import chance, counted, is_within
 from noisepac_tui.drawing.spans import Line, Span, apart, bad, good, learned, line, muted, secret
 from noisepac_tui.recording.steps import Step
 
 HIDDEN = Span("hidden (t shows it)", "muted", "reveal")
+
+
+def written(h: object) -> str:
+    """As the library writes it, with shorter numbers, and with a contradiction called by its name."""
+    if isinstance(h, Rectangle):
+        return re.sub(r"\d+\.\d{4,}(e-\d+)?", lambda number: chance(float(number[0])), repr(h))
+    if isinstance(h, Conjunction) and len({z.index for z in h}) < len(h):
+        return f"false: {h}"
+    return str(h)
 
 
 def verdict(name: str, value: float, limit_name: str, limit: float | None) -> Span:
@@ -25,10 +36,18 @@ def labelled(label: str, value: Span, right: Span, width: int) -> Line:
 
 
 def hypothesis_fact(h: Hypothesis | None, error: float | None, epsilon: float | None, width: int) -> Line:
-    shown = learned(f"h = {h}") if h else muted("none yet")
-    return labelled("hypothesis", shown, Span("") if error is None else verdict("error", error, "ε", epsilon), width)
+    shown = learned(f"h = {written(h)}") if h else muted("none yet")
+    return labelled(
+        "hypothesis", shown, Span("") if error is None else verdict("error", error, "ε", epsilon), width
+    )
 
 
 def target_fact(instance: Instance | None, step: Step, revealed: bool, width: int) -> Line:
-    target = muted("none") if instance is None else secret(f"c = {instance.target}") if revealed else HIDDEN
+    target = (
+        muted("none")
+        if instance is None
+        else secret(f"c = {written(instance.target)}")
+        if revealed
+        else HIDDEN
+    )
     return labelled("target", target, spent(step.queries, step.examples), width)

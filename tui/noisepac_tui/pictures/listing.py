@@ -2,7 +2,18 @@
 
 from collections.abc import Mapping
 
-from noisepac_tui.drawing.spans import Line, Span, fitted, length, marked, muted, shortened, strong, window, wrapped
+from noisepac_tui.drawing.spans import (
+    Line,
+    Span,
+    fitted,
+    length,
+    marked,
+    muted,
+    shortened,
+    strong,
+    window,
+    wrapped,
+)
 from noisepac_tui.recording.sources import Source
 from noisepac_tui.recording.steps import Frame, Stack
 
@@ -31,7 +42,9 @@ def _excerpt(
     lines = [[Span("─ ", "rule"), strong(title), Span(" " + "─" * (width - len(title) - 3), "rule")]]
     room = height - 1
     digits = len(str(source.first_line + len(source.lines)))
-    fits_wrapped = room >= len(source.lines) + sum(length(row) + digits + 2 > width for row in source.lines[:room])
+    fits_wrapped = room >= len(source.lines) + sum(
+        length(row) + digits + 2 > width for row in source.lines[:room]
+    )
     for i in window(len(source.lines), focus - source.first_line + (room // 2 if from_top else 0), room):
         number = source.first_line + i
         if number == asking:

@@ -27,8 +27,14 @@ def literal_strip(rows: Sequence[StripRow], n: int, width: int, focus: Literal |
     for label, role, h, before in rows:
         held, lost = set(h), set(before or ())
         cells = [
-            Span(f"{z!r:>{cell}}", role) if z in held else bad("✗".rjust(cell)) if z in lost else muted("·".rjust(cell))
+            Span(f"{z!r:>{cell}}", role)
+            if z in held
+            else bad("✗".rjust(cell))
+            if z in lost
+            else muted("·".rjust(cell))
             for z in everything[part.start : part.stop]
         ]
-        lines.append([Span(label.ljust(_LABEL_WIDTH - 1), role), muted("…" if part.start else " "), *cells, more])
+        lines.append(
+            [Span(label.ljust(_LABEL_WIDTH - 1), role), muted("…" if part.start else " "), *cells, more]
+        )
     return lines

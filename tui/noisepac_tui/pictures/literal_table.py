@@ -54,7 +54,9 @@ class LiteralTable:
         for name in "p0 = Pr[z=0]", "p01 = Pr[z=0 ∧ b=1]":
             heading += fitted([strong(name)], column)
         gap = 2 if height >= 2 * len(self.literals) + 3 else 1
-        reached = current or next((z for (z, _), (at, _) in reversed([*self.answers.items()]) if at <= number), None)
+        reached = current or next(
+            (z for (z, _), (at, _) in reversed([*self.answers.items()]) if at <= number), None
+        )
         shown = window(len(self.literals), self.literals.index(reached) if reached else 0, height - 2)
         lines = [heading]
         for z in self.literals[shown.start : shown.stop]:
@@ -63,7 +65,9 @@ class LiteralTable:
             row += [secret(" ◆ " if target and z in target.literals else "   "), *bars.of(p0), *bars.of(p01)]
             row.append(verdict(z, p0, p01))
             lines += [[]] * (gap - 1) + [marked(row, width) if z == current else row]
-        legend = line(muted(f"┃ threshold θ = {chance(theta)}, on a log scale" if theta else "bars on a log scale"))
+        legend = line(
+            muted(f"┃ threshold θ = {chance(theta)}, on a log scale" if theta else "bars on a log scale")
+        )
         if target:
             legend.append(secret("   ◆ in the target"))
         if len(shown) < len(self.literals):
@@ -79,7 +83,9 @@ class _Bars:
 
     def of(self, value: float | None) -> Line:
         filled = 0 if value is None or value <= self._scale.low else self._scale.cell(value, self._cells) + 1
-        text = Span(f"{'?' if value is None else chance(value):>{_VALUE_WIDTH - 1}} ", "muted" * (value is None))
+        text = Span(
+            f"{'?' if value is None else chance(value):>{_VALUE_WIDTH - 1}} ", "muted" * (value is None)
+        )
         if self._theta is None:
             return [text, Span(("■" * filled).ljust(self._cells + 1), "learned")]
         # Rounding to cells must never put a bar on the wrong side of the threshold.

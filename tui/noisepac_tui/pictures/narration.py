@@ -8,6 +8,7 @@ from noisepac_grader.text import plain
 from noisepac_tui.drawing.numbers import amount, chance, counted
 from noisepac_tui.drawing.plot import Scale
 from noisepac_tui.drawing.spans import Line, Span, bad, learned, line, muted, secret, shortened, strong
+from noisepac_tui.pictures.facts import written
 from noisepac_tui.recording.steps import Ended, Entered, Output, Sample, Step, is_split
 
 _MOST_COORDINATES = 40
@@ -39,7 +40,9 @@ def band(truth: float, tau: float, answer: float, reach: int = 5) -> Line:
 
 
 def query_line(chi: Predicate, tau: float, answer: float, truth: float | None) -> Line:
-    spans = line(strong(f"Pr[{shortened(repr(chi), 90)}]"), f" ± {chance(tau)} → ", learned(chance(answer, 4)))
+    spans = line(
+        strong(f"Pr[{shortened(repr(chi), 90)}]"), f" ± {chance(tau)} → ", learned(chance(answer, 4))
+    )
     if truth is None:
         return spans
     return [*spans, Span("  "), *band(truth, tau, answer), secret(f"truth {chance(truth, 4)}")]
@@ -57,13 +60,17 @@ def headline(step: Step, revealed: bool) -> Line:
             counts = ", ".join(map(amount, event.counts[:3])) + (", …" if len(event.counts) > 3 else "")
             return line("count ", strong(what), f" in {amount(event.m)} → ", learned(counts))
         case Shown():
-            return line(strong(one_line(event.note))) if event.note else line("show ", learned(f"{event.hypothesis}"))
+            return (
+                line(strong(one_line(event.note)))
+                if event.note
+                else line("show ", learned(written(event.hypothesis)))
+            )
         case Entered():
             return line("call ", strong(event.call))
         case Output():
             return line(muted("print "), one_line(event.text))
         case Ended(problem=""):
-            return line("return ", learned(one_line(str(event.returned))))
+            return line("return ", learned(one_line(written(event.returned))))
         case Ended():
             return line(bad("✗ stopped"))
     return []

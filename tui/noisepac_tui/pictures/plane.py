@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from noisepac import Hypothesis, Rectangle
+from noisepac.predicates.predicate import Predicate
 from noisepac_tui.drawing.plot import Plot, Scale
 from noisepac_tui.drawing.spans import Line, Span, beside, learned, line, muted, secret, strong
 from noisepac_tui.recording.steps import Sample
@@ -30,7 +31,9 @@ class Scatter:
             self._xs.append(x[0])
             self._ys.append(x[1] if len(x) > 1 else 0.5)
             y, flipped = sample.y, sample.flipped
-            self._kinds.append(_UNLABELED if y is None or flipped is None else 2 * int(flipped[i]) + int(y[i]))
+            self._kinds.append(
+                _UNLABELED if y is None or flipped is None else 2 * int(flipped[i]) + int(y[i])
+            )
             self._steps.append(number)
 
     def latest(self, number: int, most: int, also: Iterable[int] = ()) -> list[tuple[int, float, float]]:
@@ -58,12 +61,36 @@ class Plane(Plot):
         self._legend: list[Span] = []
 
     def boxes(self, target: Hypothesis | None, h: Hypothesis | None) -> None:
-        for box, glyphs, name in (target, "┄┊┌┐└┘", secret("┄ the target c")), (h, "━┃┏┓┗┛", learned("━ the hypothesis h")):
+        for box, glyphs, name in (
+            (target, "┄┊┌┐└┘", secret("┄ the target c")),
+            (h, "━┃┏┓┗┛", learned("━ the hypothesis h")),
+        ):
             if isinstance(box, Rectangle):
                 self._legend.append(name)
                 if box.low and all(low <= high for low, high in zip(box.low, box.high, strict=True)):
                     (left, bottom), (right, top) = (*box.low, -math.inf)[:2], (*box.high, math.inf)[:2]
-                    self.box(self.column(left), self.row(top), self.column(right), self.row(bottom), glyphs, name.role)
+                    self.box(
+                        self.column(left),
+                        self.row(top),
+                        self.column(right),
+                        self.row(bottom),
+                        glyphs,
+                        name.role,
+                    )
+
+    def shade(self, chi: Predicate) -> None:
+        """Where a query can hold, if it reads only the two axes on show."""
+        if chi.width > 2:
+            self._legend.append(muted("(another axis is asked)"))
+            return
+        self._legend.append(Span("░ where χ can hold", "rule"))
+        ys = [self.y.at(1 - row / (self.rows - 1)) for row in range(self.rows)]
+        grid = np.stack(np.meshgrid(list(self.xs()), ys), axis=-1).reshape(-1, 2)
+        holds = chi.on_rows(grid, np.ones(len(grid), np.uint8)) | chi.on_rows(
+            grid, np.zeros(len(grid), np.uint8)
+        )
+        for row, cells in enumerate(holds.reshape(self.rows, -1).tolist()):
+            self.put(self.column(self.x.low), row, "".join("░" if cell else " " for cell in cells), "rule")
 
     def points(self, points: list[tuple[int, float, float]], revealed: bool) -> None:
         for kind, x, y in sorted(points):
@@ -82,8 +109,12 @@ class Plane(Plot):
 
 
 def label_legend(revealed: bool) -> list[Span]:
-    meanings = {1: "labelled 1", 0: "labelled 0"} | ({3: "flipped to 1", 2: "flipped to 0"} if revealed else {})
-    marks = [_MARKS[kind]._replace(text=f"{_MARKS[kind].text} {meaning}") for kind, meaning in meanings.items()]
+    meanings = {1: "labelled 1", 0: "labelled 0"} | (
+        {3: "flipped to 1", 2: "flipped to 0"} if revealed else {}
+    )
+    marks = [
+        _MARKS[kind]._replace(text=f"{_MARKS[kind].text} {meaning}") for kind, meaning in meanings.items()
+    ]
     return [strong("[ ] the newest point"), *marks]
 
 

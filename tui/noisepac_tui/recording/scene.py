@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import lru_cache
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from noisepac import Hypothesis, Instance
 from noisepac_tui.drawing.spans import Line
 from noisepac_tui.pictures import narration
 from noisepac_tui.pictures.facts import hypothesis_fact, target_fact
 from noisepac_tui.recording.sources import Source
-from noisepac_tui.recording.steps import Ended, Frame, Step
+from noisepac_tui.recording.steps import Frame, Step
 from noisepac_tui.recording.trace import Trace
 
 
@@ -20,7 +20,7 @@ class View(NamedTuple):
 
 
 class Scene(ABC):
-    name: ClassVar[str]
+    title: str
     idea: str
     picture_title: str
     speed = 2  # steps a second that suit it
@@ -71,6 +71,3 @@ class Scene(ABC):
     def error_of(self, h: Hypothesis | None, number: int) -> float | None:
         instance, _ = self.problem(number)
         return self.error(instance, h) if instance and h and h.width <= instance.n else None
-
-    def end(self, returned: object) -> None:
-        self.trace.add(Ended(returned), hypothesis=returned if isinstance(returned, Hypothesis) else None)

@@ -46,7 +46,9 @@ def _coloured_ranges(text: str) -> dict[int, list[tuple[int, int, str]]]:
             if role := "keyword" if keyword.iskeyword(token.string) else _ROLES.get(token.type):
                 (top, start), (bottom, end) = token.start, token.end
                 for row in range(top, bottom + 1):
-                    ranges[row].append((start if row == top else 0, end if row == bottom else len(text), role))
+                    ranges[row].append(
+                        (start if row == top else 0, end if row == bottom else len(text), role)
+                    )
     return ranges
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from noisepac import Hypothesis
+from noisepac.oracles import events
 from noisepac.oracles.events import Counted, Drawn, DrawnUnlabeled, Queried, Shown, Tallied
 
 
@@ -81,6 +82,10 @@ class Step(NamedTuple):
     before: Hypothesis | None  # the hypothesis one step earlier
     examples: float
     queries: int
+
+
+def recorded(event: events.Event) -> Event:
+    return Sample.of(event) if isinstance(event, Drawn | Tallied | DrawnUnlabeled) else event
 
 
 def is_split(event: Event) -> bool:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 
 from noisepac import Hypothesis
 from noisepac.oracles.events import Counted, Queried, Shown
-from noisepac_tui.recording.steps import Event, Sample, Stack, Started, Step, is_split
+from noisepac_tui.recording.steps import Ended, Event, Sample, Stack, Started, Step, is_split
 from noisepac_tui.recording.store import EventStore, Interned
 
 MAX_STEPS = 2_000_000
@@ -52,7 +52,9 @@ class Trace:
     def add(self, event: Event, stack: Stack = (), hypothesis: Hypothesis | None = None) -> None:
         """A hypothesis shown right after an oracle call is that call's effect, and joins its step."""
         self.version += 1
-        if isinstance(event, Shown):
+        if isinstance(event, Ended) and isinstance(event.returned, Hypothesis):
+            hypothesis = event.returned
+        elif isinstance(event, Shown):
             hypothesis = event.hypothesis
             if self._awaits_effect and not event.note:
                 self._awaits_effect = False

@@ -29,8 +29,10 @@ _KEY_NAMES = {
 }
 BACK = Binding("escape", "back", "Back", tooltip="Go back")
 FORM_MOVES = [
-    Binding("down", "app.focus_next", "Field", key_display="↑↓", tooltip="Move between the fields"),
-    Binding("up", "app.focus_previous"),
+    Binding(
+        "down", "app.focus_next", "Field", key_display="↑↓", priority=True, tooltip="Move between the fields"
+    ),
+    Binding("up", "app.focus_previous", priority=True),
 ]
 
 
@@ -78,7 +80,9 @@ class Page(Screen[Result]):
                 key = binding.key_display or _KEY_NAMES.get(binding.key, binding.key)
                 if action not in found or found[action].key.startswith("ctrl"):
                     found[action] = Command(key, binding.description, binding.tooltip, action)
-        return sorted(found.values(), key=lambda command: command.action in _LAST and 1 + _LAST.index(command.action))
+        return sorted(
+            found.values(), key=lambda command: command.action in _LAST and 1 + _LAST.index(command.action)
+        )
 
     def action_back(self) -> None:
         self.dismiss()

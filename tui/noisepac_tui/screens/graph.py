@@ -10,7 +10,9 @@ from noisepac_tui.screens.lesson import LessonScreen
 
 class GraphScreen(LessonScreen, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("0", "toggle_vertex(0)", "Toggle", key_display="0-9", tooltip="Put a vertex in T or take it out"),
+        Binding(
+            "0", "toggle_vertex(0)", "Toggle", key_display="0-9", tooltip="Put a vertex in T or take it out"
+        ),
         *(Binding(str(vertex), f"toggle_vertex({vertex})") for vertex in range(1, 10)),
         *LessonScreen.BINDINGS,
         Binding("tab", "point(1)", "Point", tooltip="Point at the next vertex"),

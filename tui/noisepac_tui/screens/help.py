@@ -21,7 +21,10 @@ def help_screen(explanation: str, commands: list[Command]) -> Reader:
     def write(width: int) -> list[Line]:
         width = min(width, 100)
         lines = paragraphs(explanation, width)
-        for title, rows in ("Keys", [(each.key, each.meaning) for each in commands]), ("Notation", _NOTATION.items()):
+        for title, rows in (
+            ("Keys", [(each.key, each.meaning) for each in commands]),
+            ("Notation", _NOTATION.items()),
+        ):
             lines += [[], line(strong(title))]
             for term, meaning in rows:
                 lines += wrapped(line(Span(f"{term:>{_COLUMN - 2}}  ", "key"), meaning), width, _COLUMN)

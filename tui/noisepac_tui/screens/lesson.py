@@ -7,6 +7,7 @@ from textual.binding import Binding, BindingType
 
 from noisepac_tui.lessons.base import Lesson
 from noisepac_tui.screens.stepper import FURTHER_MOVES, MOVES, Stepper
+from noisepac_tui.setups.instances import RANDOM
 
 
 class LessonScreen(Stepper):
@@ -27,31 +28,46 @@ class LessonScreen(Stepper):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "be_the_oracle":
             return "stat" in self.lesson.uses
-        if action in ("repeat", "be_the_learner", "reveal"):
+        if action == "be_the_learner":
+            return self.lesson.repeatable and not self.lesson.real
+        if action in ("repeat", "reveal"):
             return self.lesson.repeatable
         return super().check_action(action, parameters)
 
     def action_settings(self) -> None:
         from noisepac_tui.screens.settings import SettingsScreen
 
-        self.app.push_screen(SettingsScreen(self.lesson), lambda lesson: lesson and self.rerun(lesson))
+        def start(lesson: Lesson | None) -> None:
+            if lesson:
+                self.rerun(lesson)
+
+        self.app.push_screen(SettingsScreen(self.lesson), start)
 
     def action_again(self) -> None:
         settings = self.lesson.settings
         self.rerun(type(self.lesson)(replace(settings, seed=(settings.seed + 1) % 10**18)))
 
     def action_repeat(self) -> None:
-        from noisepac_tui.screens.repeat import repeat_lesson
+        from noisepac_tui.experiments.repeat import lesson_of_run, repeat_lesson
+        from noisepac_tui.screens.repeat import RepeatScreen
 
-        self.app.push_screen(repeat_lesson(self.lesson))
+        def open_run(number: int | None) -> None:
+            if number is not None:
+                self.rerun(lesson_of_run(self.lesson, number))
+
+        screen = RepeatScreen(
+            self.lesson.name, self.lesson.setup(True), repeat_lesson(self.lesson), self.lesson
+        )
+        self.app.push_screen(screen, open_run)
 
     def action_be_the_oracle(self) -> None:
+        from noisepac_tui.games.oracle import OracleGame
         from noisepac_tui.screens.be_the_oracle import OracleScreen
 
-        self.app.push_screen(OracleScreen(self.lesson))
+        self.app.push_screen(OracleScreen(OracleGame(self.lesson.settings)))
 
     def action_be_the_learner(self) -> None:
-        from noisepac_tui.lessons.hidden import hidden_twin
+        from noisepac_tui.games.learner import LearnerGame
         from noisepac_tui.screens.be_the_learner import LearnerScreen
 
-        self.app.push_screen(LearnerScreen(hidden_twin(self.lesson)))
+        self.app.push_screen(LearnerScreen(LearnerGame(replace(self.lesson.settings, target=RANDOM))))

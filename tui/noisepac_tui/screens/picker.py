@@ -2,30 +2,8 @@
 
 from collections.abc import Mapping
 
-from textual.screen import Screen
-
-from noisepac_tui.catalogue import BE_THE_LEARNER, BE_THE_ORACLE, ENTRIES, LESSONS
+from noisepac_tui.catalogue import ENTRIES, LESSONS
 from noisepac_tui.screens.menu import Item, Menu
-
-
-def screen_for(name: str, options: Mapping[str, str], revealed: bool) -> Screen[None]:
-    """Raises ParameterError if the options do not suit the lesson."""
-    lesson = ENTRIES[name].load().from_options(options)
-    if name == BE_THE_ORACLE:
-        from noisepac_tui.screens.be_the_oracle import OracleScreen
-
-        return OracleScreen(lesson)
-    if name == BE_THE_LEARNER:
-        from noisepac_tui.screens.be_the_learner import LearnerScreen
-
-        return LearnerScreen(lesson)
-    if name == "vertex-cover":
-        from noisepac_tui.screens.graph import GraphScreen
-
-        return GraphScreen(lesson, revealed=True)
-    from noisepac_tui.screens.lesson import LessonScreen
-
-    return LessonScreen(lesson, revealed)
 
 
 class Picker(Menu[None]):
@@ -49,6 +27,6 @@ class Picker(Menu[None]):
         from noisepac import ParameterError
 
         try:
-            self.app.push_screen(screen_for(self.items[index].name, self._options, self._revealed))
+            self.app.push_screen(ENTRIES[self.items[index].name].open(self._options, self._revealed))
         except ParameterError as error:
             self.notify(str(error), severity="error", markup=False)

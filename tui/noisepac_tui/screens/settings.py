@@ -1,6 +1,6 @@
-"""A form for a lesson's settings. It gives back the lesson made anew, or stays open and says what is wrong."""
+"""A form for the settings. It gives back the lesson or game made anew, or says what is wrong."""
 
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -10,34 +10,38 @@ from textual.widgets import Input
 from noisepac import ParameterError
 from noisepac_grader.text import plain
 from noisepac_tui.drawing.spans import Line, paragraphs
-from noisepac_tui.lessons.base import Lesson
 from noisepac_tui.screens.base import BACK, FORM_MOVES, Page
 from noisepac_tui.setups.settings import FIELDS
+from noisepac_tui.setups.setup import Setup
 from noisepac_tui.widgets.field import field
 from noisepac_tui.widgets.pane import Pane
 
+Chosen = TypeVar("Chosen", bound=Setup)
 
-class SettingsScreen(Page[Lesson | None]):
+
+class SettingsScreen(Page[Chosen]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "apply", "Run", priority=True, tooltip="Run the lesson with these settings"),
+        Binding("enter", "apply", "Run", priority=True, tooltip="Start again with these settings"),
         *FORM_MOVES,
         BACK,
     ]
-    explanation = "Change any of the settings and press enter. Each is also a command-line option of that name."
+    explanation = (
+        "Change any of the settings and press enter. Each is also a command-line option of that name."
+    )
 
-    def __init__(self, lesson: Lesson) -> None:
+    def __init__(self, setup: Chosen) -> None:
         super().__init__()
-        self._lesson = lesson
-        self.heading = f"{lesson.name} › settings"
+        self._setup = setup
+        self.heading = f"{setup.name} › settings"
         self.problem = ""
 
     def body(self) -> ComposeResult:
         with Vertical(id="form"):
-            for name in self._lesson.uses:
+            for name in self._setup.uses:
                 symbol = FIELDS[name].symbol
                 label = name if symbol.lower() == name else f"{name} {symbol}"
-                value = str(getattr(self._lesson.settings, name))
-                yield field(name, label, value, FIELDS[name].meaning, self._lesson.choices(name))
+                value = str(getattr(self._setup.settings, name))
+                yield field(name, label, value, FIELDS[name].meaning, self._setup.choices(name))
         yield Pane(self._advise, "advice")
 
     def _texts(self) -> dict[str, str]:
@@ -49,7 +53,7 @@ class SettingsScreen(Page[Lesson | None]):
 
     def action_apply(self) -> None:
         try:
-            self.dismiss(type(self._lesson)(self._lesson.settings.changed(self._texts())))
+            self.dismiss(type(self._setup)(self._setup.settings.changed(self._texts())))
         except ParameterError as error:
             self.problem = plain(str(error))
             self.repaint()
@@ -59,6 +63,11 @@ class SettingsScreen(Page[Lesson | None]):
         if self.problem:
             lines = paragraphs(f"✗ {self.problem}", width, "bad")
         else:
-            lines = paragraphs(self._lesson.advice(name), width)
-        command = plain(self._lesson.command_line(self._texts()))
-        return [*lines, [], *paragraphs("To open it like this again:", width, "muted"), *paragraphs(command, width, "learned")]
+            lines = paragraphs(self._setup.advice(name), width)
+        command = plain(self._setup.command_line(self._texts()))
+        return [
+            *lines,
+            [],
+            *paragraphs("To open it like this again:", width, "muted"),
+            *paragraphs(command, width, "learned"),
+        ]

@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Sequence
 
-
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -59,7 +58,7 @@ class Stepper(Page[None]):
 
     def _adopt(self, player: Player) -> None:
         self.player, self._view, self._history = player, player.view, timeline.History(player)
-        self.heading, self.explanation = player.scene.name, player.scene.idea
+        self.heading, self.explanation = player.scene.title, player.scene.idea
         self._code_scroll = 0
         self._shown_state: object = None
         self._last_tick = self._last_step = time.monotonic()

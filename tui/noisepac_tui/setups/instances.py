@@ -42,7 +42,9 @@ def make_instance(settings: Settings, real: bool) -> Instance:
     n, chooser = settings.n, random.Random(settings.seed)
     distribution = _distribution(settings.distribution, n, real)
     if settings.target.lower() != RANDOM:
-        return Instance((read_rectangle if real else read_conjunction)("target", settings.target, n), distribution)
+        return Instance(
+            (read_rectangle if real else read_conjunction)("target", settings.target, n), distribution
+        )
     if real:
         sides = [(chooser.randint(10, 40) / 100, chooser.randint(60, 90) / 100) for _ in range(n)]
         return Instance(Rectangle(*zip(*sides, strict=True)), distribution)

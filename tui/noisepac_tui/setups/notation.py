@@ -1,9 +1,6 @@
 """Reads formulas, conjunctions, rectangles and graphs as people type them, or paste them from the screen."""
 
-import operator
 import re
-from collections.abc import Callable
-from typing import Any
 
 from noisepac import Conjunction, Literal, Rectangle, compile_predicate
 from noisepac.parameters import ParameterError, out_of_range, require_width, whole
@@ -15,23 +12,12 @@ _SPELLINGS = {
     "|": r"\|\||∨|\bor\b",
     "~": r"¬|!(?!=)|\bnot\b",
     "!=": "≠",
-    "<=": "≤",
-    ">=": "≥",
     "=": "==",
     r"x\1": r"x_?\[?(\d+)\]?",
     "b": r"\blabel\b",
-    "inf": "∞",
 }
 _NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf)"
-_TOKEN = re.compile(rf"x\d{{1,6}}|true|false|{_NUMBER}|[<>!]=|\S")
-_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+_TOKEN = re.compile(r"x\d{1,6}|true|false|!=|\S")
 
 
 def _normalised(name: str, text: str) -> str:
@@ -41,6 +27,14 @@ def _normalised(name: str, text: str) -> str:
     for spelling, others in _SPELLINGS.items():
         text = re.sub(others, spelling, text)
     return text.strip()
+
+
+def typeset(formula: str) -> str:
+    """A formula that `read_query` accepts, in the signs of the screen."""
+    tokens = _TOKEN.findall(_normalised("query", formula))
+    return "".join(
+        {"&": " ∧ ", "|": " ∨ ", "~": "¬", "=": " = ", "!=": " ≠ "}.get(token, token) for token in tokens
+    )
 
 
 def read_conjunction(name: str, text: str, n: int) -> Conjunction:
@@ -79,9 +73,9 @@ def read_edges(text: str, n: int) -> list[tuple[int, int]]:
     return sorted({(i, j) for i, j in pairs})
 
 
-def read_query(text: str, n: int, real: bool = False) -> Predicate:
-    """A formula in the coordinates and the label b. Comparisons bind tightest, as in `x0 = 0 & b = 1`."""
-    reader = _FormulaReader(text, n, real)
+def read_query(text: str, n: int) -> Predicate:
+    """A formula in the bits and the label b. Comparisons bind tightest, as in `x0 = 0 & b = 1`."""
+    reader = _FormulaReader(text, n)
     query = reader.disjunction(0)
     if reader.tokens:
         raise reader.refusal()
@@ -89,13 +83,12 @@ def read_query(text: str, n: int, real: bool = False) -> Predicate:
 
 
 class _FormulaReader:
-    def __init__(self, text: str, n: int, real: bool) -> None:
-        self._text, self._n, self._real = text, n, real
+    def __init__(self, text: str, n: int) -> None:
+        self._text, self._n = text, n
         self.tokens = _TOKEN.findall(_normalised("query", text))[::-1]
 
     def refusal(self) -> ParameterError:
-        example = "x0 < 0.5 & b" if self._real else "~x0 & b"
-        return out_of_range("query", self._text, f"a formula like {example}, made with ~ & | = != and brackets")
+        return out_of_range("query", self._text, "a formula like ~x0 & b, made with ~ & | = != and brackets")
 
     def disjunction(self, depth: int) -> Predicate:
         query = self._conjunction(depth)
@@ -128,23 +121,15 @@ class _FormulaReader:
                 raise self.refusal()
             return inner
         if self._take("true", "1"):
-            return always(self._real)
+            return always(False)
         if self._take("false", "0"):
-            return ~always(self._real)
+            return ~always(False)
         if self._take("b"):
-            return compile_predicate(lambda x, b: b == 1, self._n, self._real)
-        return self._coordinate(self.tokens.pop())
-
-    def _coordinate(self, token: str) -> Predicate:
-        if not re.fullmatch(r"x\d+", token):
+            return compile_predicate(lambda x, b: b == 1, self._n, False)
+        if not re.fullmatch(r"x\d+", token := self.tokens.pop()):
             raise self.refusal()
-        index, sign, number = int(token[1:]), "=", "1"
-        require_width(index + 1, self._n)
-        if self._real:
-            sign = self._take(*_COMPARISONS)
-            if not sign or not self.tokens or not re.fullmatch(_NUMBER, number := self.tokens.pop()):
-                raise self.refusal()
-        return compile_predicate(lambda x, b: _COMPARISONS[sign](x[index], float(number)), self._n, self._real)
+        require_width((index := int(token[1:])) + 1, self._n)
+        return compile_predicate(lambda x, b: x[index] == 1, self._n, False)
 
     def _take(self, *wanted: str) -> str:
         return str(self.tokens.pop()) if self.tokens and self.tokens[-1] in wanted else ""

@@ -22,7 +22,9 @@ class Settings:
 
     def changed(self, texts: Mapping[str, str]) -> "Settings":
         """Text that is no number stays text, and the range checks then refuse it by name."""
-        return replace(self, **{name: _read(FIELDS[name].kind, text.strip()) for name, text in texts.items()})
+        return replace(
+            self, **{name: read_number(FIELDS[name].kind, text.strip()) for name, text in texts.items()}
+        )
 
 
 class Field(NamedTuple):
@@ -40,14 +42,14 @@ FIELDS = {
     "tau": Field(float, "τ", "the tolerance of the query"),
     "distribution": Field(str, "D", "uniform, skewed, clusters, ..."),
     "stat": Field(str, "STAT", "exact, plus, minus, random, ..."),
-    "target": Field(str, "c", "like x0 & ~x3 or [0, 1] x [2, 3]; random"),
+    "target": Field(str, "c", "the concept to learn, or random"),
     "query": Field(str, "χ", "a formula in x0, x1, ... and b"),
     "edges": Field(str, "edges", "like 0-1 1-2 2-0, or random"),
     "seed": Field(int, "seed", "the same seed gives the same run"),
 }
 
 
-def _read(kind: Callable[[str], object], text: str) -> Any:
+def read_number(kind: Callable[[str], object], text: str) -> Any:
     try:
         return kind(text)
     except ValueError:
