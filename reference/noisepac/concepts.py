@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -11,9 +12,26 @@ from typing import Any
 import numpy as np
 
 from noisepac.parameters import MAX_DIMENSION, dimension, number, out_of_range, require_width, whole
-from noisepac.predicates.diagram import FALSE, TRUE, Node, all_of, at_least, bit_is, both, either, negation
-from noisepac.predicates.predicate import Predicate, bit_at, predicate
+from noisepac.predicates.diagram import (
+    BIT_CUTS,
+    FALSE,
+    MAX_NODES,
+    TRUE,
+    Node,
+    at_least,
+    bit_is,
+    both,
+    branch,
+    choose,
+    negation,
+)
+from noisepac.predicates.predicate import BITS, Predicate, bit_at, predicate
+from noisepac.predicates.rows import Point, as_bit, as_row
 from noisepac.predicates.samples import as_rows, on_rows
+from noisepac.predicates.symbols import StandIn, Symbol
+from noisepac.predicates.work import too_many_nodes
+
+_LITERALS_ON_EVERY_ROW = 12
 
 
 class Hypothesis(ABC):
@@ -42,16 +60,21 @@ class Hypothesis(ABC):
 
     def predict(self, X: Any) -> np.ndarray:
         """The value on each row of X."""
+        if type(X) is not np.ndarray and _is_traced(X):
+            return as_row([self(x) for x in X])  # type: ignore[return-value]
         rows = as_rows(X)
         require_width(self.width, rows.shape[1])
-        return on_rows(self.diagram, rows).astype(np.int64)
+        return self._on_rows(rows).astype(np.int64)
+
+    def _on_rows(self, X: np.ndarray) -> np.ndarray:
+        return on_rows(self.diagram, X)
 
     def disagreement(self) -> Predicate:
         """The predicate h(x) != b."""
         return predicate(self.diagram, negation(self.diagram), isinstance(self, Rectangle))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "diagram"}
+        return {name: value for name, value in vars(self).items() if name not in ("diagram", "_on_point")}
 
 
 @dataclass(frozen=True, order=True, init=False, repr=False)
@@ -64,6 +87,21 @@ class Literal(Hypothesis):
     def __init__(self, index: int, positive: bool = True) -> None:
         vars(self)["index"] = whole("index", index, 0, MAX_DIMENSION - 1)
         vars(self)["positive"] = bool(_bit("positive", positive))
+
+    def __call__(self, x: Any) -> Any:
+        # Learners call literals more than anything else, so the two usual cases skip the diagram.
+        if type(x) is Point and self.index < len(x.coordinates):
+            return self._on_point
+        if type(x) is np.ndarray and x.ndim == 1 and self.index < len(x):
+            return BITS[(x.item(self.index) >= 1) is self.positive]
+        return super().__call__(x)
+
+    @cached_property
+    def _on_point(self) -> Symbol:
+        return as_bit(self.diagram)
+
+    def _on_rows(self, X: np.ndarray) -> np.ndarray:
+        return X[:, self.index] >= 1 if self.positive else X[:, self.index] < 1
 
     def __invert__(self) -> "Literal":
         return Literal(self.index, not self.positive)
@@ -109,7 +147,22 @@ class Conjunction(Hypothesis):
         return True
 
     def _build_diagram(self) -> Node:
-        return all_of(z.diagram for z in self.literals)
+        node = TRUE
+        for z in reversed(self.literals):
+            if z.index == node.index:  # z and its negation
+                return FALSE
+            node = branch(z.index, BIT_CUTS, (FALSE, node) if z.positive else (node, FALSE))
+        return node
+
+    def _on_rows(self, X: np.ndarray) -> np.ndarray:
+        accepted = np.ones(len(X), np.bool_)
+        for z in self.literals[:_LITERALS_ON_EVERY_ROW]:
+            accepted &= z._on_rows(X)
+        if rest := self.literals[_LITERALS_ON_EVERY_ROW:]:
+            left = np.flatnonzero(accepted)
+            indices, signs = zip(*map(_sort_key, rest), strict=True)
+            accepted[left] = ((X[left] >= 1).take(indices, axis=1) == signs).all(axis=1)
+        return accepted
 
     def _last_index(self) -> int:
         return self.literals[-1].index if self.literals else -1
@@ -130,11 +183,53 @@ class DecisionList(Hypothesis):
         vars(self)["default"] = _bit("default", default)
 
     def _build_diagram(self) -> Node:
-        first_bits = dict(reversed(self.rules))  # a literal's later rules can never fire
-        node = TRUE if self.default else FALSE
-        for z in reversed(dict(self.rules)):
-            node = either(z.diagram, node) if first_bits[z] else both(negation(z.diagram), node)
-        return node
+        # Read in the order of the variables, all that matters is the first run of equal bits to have fired.
+        # outcomes[r] is the diagram over the later variables, given that this is run r.
+        tests, bits = self._runs()
+        outcomes = [TRUE if bit else FALSE for bit in bits]
+        untested = sorted([*tests.values(), len(bits) - 1])
+        live, work = sorted(set(untested)), 0
+        for z in sorted(tests, key=_sort_key, reverse=True):
+            run = tests[z]
+            later = live[bisect_right(live, run) :]
+            if (work := work + len(later)) > MAX_NODES:
+                too_many_nodes()
+            for other in later:
+                outcomes[other] = choose(z.diagram, outcomes[run], outcomes[other])
+            del untested[bisect_right(untested, run) - 1]
+            if untested[bisect_right(untested, run) - 1] != run:
+                live.remove(run)
+        return outcomes[-1]
+
+    def _runs(self) -> tuple[dict[Literal, int], list[int]]:
+        """The run of each rule that can fire or not, and the bit of each run. The last run is the default."""
+        tests: dict[Literal, int] = {}
+        bits: list[int] = []
+        for z, bit in self.rules:
+            if ~z in tests:  # it fires on every point that gets this far
+                return tests, [*bits, bit]
+            if z not in tests:
+                if bits[-1:] != [bit]:
+                    bits.append(bit)
+                tests[z] = len(bits) - 1
+        return tests, [*bits, self.default]
+
+    def __call__(self, x: Any) -> Any:
+        if type(x) is not np.ndarray or x.ndim != 1 or self.width > len(x):
+            return super().__call__(x)
+        for z, bit in self.rules:  # a long list can have a diagram too large to build
+            if (x.item(z.index) >= 1) is z.positive:
+                return BITS[bit]
+        return BITS[self.default]
+
+    def _on_rows(self, X: np.ndarray) -> np.ndarray:
+        ones, undecided = np.zeros(len(X), np.bool_), np.ones(len(X), np.bool_)
+        for z, bit in self.rules:
+            fired = z._on_rows(X) & undecided
+            undecided ^= fired
+            if bit:
+                ones |= fired
+        return ones | undecided if self.default else ones
 
     def _last_index(self) -> int:
         return max((z.index for z, _ in self.rules), default=-1)
@@ -159,10 +254,17 @@ class Rectangle(Hypothesis):
             raise out_of_range("len(high)", len(self.high), f"{len(self.low)}, the length of low")
 
     def _build_diagram(self) -> Node:
-        return all_of(
-            both(at_least(j, low), negation(at_least(j, math.nextafter(high, math.inf))))
-            for j, (low, high) in enumerate(zip(self.low, self.high, strict=True))
-        )
+        node = TRUE
+        for j in reversed(range(len(self.low))):
+            too_high = at_least(j, math.nextafter(self.high[j], math.inf))
+            node = choose(both(at_least(j, self.low[j]), negation(too_high)), node, FALSE)
+        return node
+
+    def _on_rows(self, X: np.ndarray) -> np.ndarray:
+        inside = np.ones(len(X), np.bool_)
+        for column, low, high in zip(X.T, self.low, self.high, strict=False):
+            inside &= (column >= low) & (column <= high)
+        return inside
 
     def _last_index(self) -> int:
         return len(self.low) - 1
@@ -175,6 +277,11 @@ class Rectangle(Hypothesis):
 
 
 _sort_key = attrgetter("index", "positive")
+
+
+def _is_traced(X: Any) -> bool:
+    """Whether X is made of stand-ins, as in h.predict(x[None]) or h.predict([x]) inside a predicate."""
+    return isinstance(X[0] if type(X) in (list, tuple) and X else X, StandIn) and np.ndim(X[0]) == 1
 
 
 def _literal(value: object) -> Literal:

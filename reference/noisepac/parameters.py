@@ -3,12 +3,16 @@
 import math
 from typing import Any
 
-MAX_DIMENSION = 10**5
+MAX_DIMENSION = 20_000
 MAX_EXAMPLES = 10**18
 
 
 class ParameterError(ValueError):
     """An argument is outside its allowed range."""
+
+
+class IndexPastEnd(ParameterError, IndexError):
+    """Something reads a coordinate that the points do not have."""
 
 
 def out_of_range(name: str, value: object, allowed: str) -> ParameterError:
@@ -21,7 +25,7 @@ def number(name: str, value: Any, low: float, high: float, ends: str = "()") -> 
     try:
         if low < value < high or (value == low and ends[0] == "[") or (value == high and ends[1] == "]"):
             return float(value)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         pass
     raise out_of_range(name, value, f"a number in {ends[0]}{low:g}, {high:g}{ends[1]}")
 
@@ -64,4 +68,4 @@ def sample_size(value: float) -> int:
 def require_width(width: int, n: int) -> None:
     """Refuse something that reads `width` coordinates on points that have only n."""
     if width > n:
-        raise out_of_range("index", width - 1, f"from 0 to {n - 1}, since n = {n}")
+        raise IndexPastEnd(*out_of_range("index", width - 1, f"from 0 to {n - 1}, since n = {n}").args)

@@ -10,6 +10,7 @@ from noisepac.oracles.statistics import StatOracle
 from noisepac.parameters import confidence, noise_rate, tolerance, whole
 from noisepac.predicates.compiler import Chi, compile_predicate
 from noisepac.predicates.predicate import Predicate
+from noisepac.predicates.work import remembered
 
 
 class NoisyStatistics(NamedTuple):
@@ -24,7 +25,7 @@ class NoisyStatistics(NamedTuple):
         return min(1.0, max(0.0, self.p1 * (self.q - eta) / (1 - 2 * eta) + self.r))
 
 
-@lru_cache(maxsize=1 << 10)
+@remembered(1 << 12)
 def counted_regions(chi: Predicate) -> tuple[Predicate, Predicate, Predicate]:
     """X1, chi within X1, and chi within X2."""
     X1 = chi.label_matters

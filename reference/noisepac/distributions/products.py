@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -11,14 +12,19 @@ from noisepac.distributions.base import MAX_SUPPORT, Distribution, Support, choo
 from noisepac.distributions.coins import toss
 from noisepac.parameters import dimension, number, require_width
 from noisepac.predicates.diagram import BIT_CUTS, FALSE, TRUE, Node, both, children_first
+from noisepac.predicates.work import Memo
 
 _MAX_REMEMBERED = 1 << 17
+_SHORT_DIAGRAM = 8
+
+Frontier = dict[Node, float]  # where a random point has got to in a diagram, with the chance of each node
 
 
 class _Independent(Distribution):
     def __init__(self, n: int) -> None:
         self.n = dimension(n)
-        self._known = {FALSE: 0.0, TRUE: 1.0}
+        self._known: Memo[Node, float] = Memo()
+        self._frontiers: Memo[Node, tuple[list[int], list[Frontier]]] = Memo()
 
     @abstractmethod
     def _interval_masses(self, index: int, cuts: tuple[float, ...]) -> Sequence[float]:
@@ -29,29 +35,58 @@ class _Independent(Distribution):
         """For each coordinate its values and their weights, or None if some coordinate is continuous."""
 
     def mass(self, region: Node, within: Node = TRUE) -> float:
-        root = both(region, within)
-        if len(self._known) > _MAX_REMEMBERED:
-            self._known = {FALSE: 0.0, TRUE: 1.0}
+        if within.index >= region.index or not region.children or within.reads.bit_count() <= _SHORT_DIAGRAM:
+            return self._mass(both(region, within))
+        # `within` is a target, met again and again: its coordinates before the region's are summed once.
+        total = 0.0
+        for node, chance in self._frontier(within, region.index).items():
+            total += chance * self._mass(both(region, node))
+        return min(total, 1.0)
+
+    def _mass(self, root: Node) -> float:
         known = self._known
         if root not in known:
             require_width(root.reads.bit_length(), self.n)
+            known.make_room(_MAX_REMEMBERED)
+            known[FALSE], known[TRUE] = 0.0, 1.0
             for node in children_first(root, known):
                 total = 0.0
                 for share, child in zip(self._interval_masses(node.index, node.cuts), node.children):  # noqa: B905
                     total += share * known[child]
-                known[node] = min(total, 1.0)
+                known[node] = total if total < 1 else 1.0
         return known[root]
+
+    def _frontier(self, root: Node, index: int) -> Frontier:
+        """The frontier once the coordinates before `index` have been read."""
+        if root not in self._frontiers:
+            require_width(root.reads.bit_length(), self.n)
+            self._frontiers.make_room(8)
+            self._frontiers[root] = [root.index], [{root: 1.0}]
+        next_indices, frontiers = self._frontiers[root]
+        while next_indices[-1] < index:
+            after: Frontier = {}
+            for node, chance in frontiers[-1].items():
+                if node.index > next_indices[-1]:
+                    after[node] = after.get(node, 0.0) + chance
+                    continue
+                for share, child in zip(self._interval_masses(node.index, node.cuts), node.children):  # noqa: B905
+                    if child is not FALSE:
+                        after[child] = after.get(child, 0.0) + chance * share
+            frontiers.append(after)
+            next_indices.append(min([node.index for node in after]))
+        return frontiers[bisect_left(next_indices, index)]
 
     def _list_support(self) -> Support | None:
         atoms = self._atoms()
-        if atoms is None or math.prod(map(len, atoms)) > MAX_SUPPORT:
+        if atoms is None or sum([math.log2(len(choices)) for choices in atoms]) > math.log2(MAX_SUPPORT):
             return None
-        points, weights = np.zeros((1, 0)), np.ones(1)
-        for choices in atoms:
+        weights = np.ones(1)
+        points = np.empty((math.prod(map(len, atoms)), self.n), np.float64 if self.real else np.uint8)
+        for j, choices in enumerate(atoms):
             values, shares = np.array(choices).T
-            points = np.column_stack([np.repeat(points, len(values), axis=0), np.tile(values, len(points))])
+            points.reshape(len(weights), len(values), -1, self.n)[..., j] = values[:, None]
             weights = np.outer(weights, shares).ravel()
-        return merged(points if self.real else points.astype(np.uint8), weights)
+        return merged(points, weights) if self.real else (points, weights)
 
 
 class Product(_Independent):
@@ -60,7 +95,10 @@ class Product(_Independent):
     real = False
 
     def __init__(self, p: Iterable[float]) -> None:
-        chances = [number(f"p[{j}]", chance, 0, 1, "[]") for j, chance in enumerate(p)]
+        chances = p.tolist() if isinstance(p, np.ndarray) else list(p)
+        for j, chance in enumerate(chances):
+            if type(chance) is not float or not 0 <= chance <= 1:
+                chances[j] = number(f"p[{j}]", chance, 0, 1, "[]")
         super().__init__(len(chances))
         self.p = np.array(chances)
         self._shares = [(1 - chance, chance) for chance in chances]
@@ -146,7 +184,7 @@ class RealProduct(_Independent):
     def _atoms(self) -> list[list[tuple[float, float]]] | None:
         if any(low < high and weight for each in self.marginals for low, high, weight in each.pieces):
             return None
-        return [[(low, weight) for low, _, weight in each.pieces] for each in self.marginals]
+        return [[(low, weight) for low, _, weight in each.pieces if weight] for each in self.marginals]
 
     def __repr__(self) -> str:
         return f"independent coordinates on {_listed(map(repr, self.marginals))}"

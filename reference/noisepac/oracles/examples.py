@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from functools import cached_property, lru_cache, partial
+from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
@@ -12,11 +12,12 @@ from noisepac.distributions.coins import toss
 from noisepac.instance import Instance
 from noisepac.oracles.budget import UNLIMITED, Account, Budget
 from noisepac.oracles.events import Counted, Drawn, DrawnUnlabeled, Tallied, watcher
-from noisepac.oracles.outcomes import Outcomes, joint_outcomes, labelled_support
+from noisepac.oracles.outcomes import FEW_PREDICATES, Outcomes, joint_outcomes, labelled_support
 from noisepac.parameters import noise_rate, out_of_range, sample_size
 from noisepac.predicates.compiler import Chi, compile_predicate
 from noisepac.predicates.predicate import Predicate
 from noisepac.predicates.samples import on_rows
+from noisepac.predicates.work import Memo
 
 MAX_CELLS = 1 << 28
 Seed = int | np.random.Generator | None
@@ -87,7 +88,8 @@ class ExampleOracle(Examples):
         self.n, self.real = instance.n, instance.distribution.real
         self.spent = Account(budget)
         self._rng = np.random.default_rng(seed)
-        self._joint_outcomes = lru_cache(maxsize=1 << 8)(partial(joint_outcomes, instance, self.eta))
+        self._short_lists: Memo[tuple[Predicate, ...], Outcomes] = Memo()
+        self._long_lists: Memo[tuple[Predicate, ...], Outcomes] = Memo()
         # Single draws are made in blocks, on a stream of their own, so a seed gives the same run
         # however far ahead the blocks are read.
         self._block_seed = self._rng.integers(1 << 62, size=2)
@@ -142,7 +144,7 @@ class ExampleOracle(Examples):
         size = sample_size(m) if possible else drawable(m, self.n, self.max_cells)
         self.spent.charge_examples(size)
         if possible:
-            counts = self._rng.multinomial(size, possible.chances)
+            counts = possible.frequencies(self._rng, size)
             rows, counts = possible.table[counts > 0], counts[counts > 0]
         else:
             drawn = self._examples(self._rng, size)
@@ -158,9 +160,12 @@ class ExampleOracle(Examples):
         return X, y, totals
 
     def count_together(self, predicates: tuple[Predicate, ...], m: int) -> list[int]:
-        outcomes = self._joint_outcomes(predicates)
+        known = self._short_lists if len(predicates) <= FEW_PREDICATES else self._long_lists
+        if not (outcomes := known.get(predicates)):
+            known.make_room(1 << 12 if known is self._short_lists else 2)
+            outcomes = known[predicates] = joint_outcomes(self.instance, self.eta, predicates)
         self.spent.charge_examples(m)
-        counts: list[int] = self._rng.multinomial(m, outcomes.chances).dot(outcomes.table).tolist()
+        counts = outcomes.totals(self._rng, m)
         if watch := watcher.get():
             watch(Counted(predicates, m, tuple(counts)))
         return counts

@@ -8,11 +8,14 @@ from noisepac.distributions.base import Support
 from noisepac.instance import Instance
 from noisepac.parameters import out_of_range
 from noisepac.predicates.predicate import Predicate, always
-from noisepac.predicates.samples import on_rows
+from noisepac.predicates.samples import RowSets, on_rows
+from noisepac.predicates.work import charge, limited
 
 MAX_OUTCOMES = 1 << 12
 _MAX_TABLE_CELLS = 1 << 24
-_FEW_PREDICATES = 4
+FEW_PREDICATES = 4
+_STEPS_PER_CELL = 3
+_EXACT_IN_FLOATS = 1 << 52
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +28,24 @@ class Outcomes:
     @classmethod
     def of(cls, chances: np.ndarray, table: np.ndarray) -> "Outcomes":
         # NumPy gives the last outcome whatever rounding leaves over, so that must be the likeliest one.
-        order = np.argsort(chances, kind="stable")[np.count_nonzero(chances == 0) :]
-        return cls(chances[order] / chances.sum(), table[order])
+        order = chances.argsort(kind="stable")[len(chances) - np.count_nonzero(chances) :]
+        return cls(chances.take(order) / chances.sum(), table.take(order, axis=0))
+
+    def frequencies(self, rng: np.random.Generator, m: int) -> np.ndarray:
+        """How often each outcome comes in m examples."""
+        if m <= _EXACT_IN_FLOATS:
+            return rng.multinomial(m, self.chances)
+        # NumPy works in floats, which would make every large count even. A small part fills the gaps.
+        return rng.multinomial(m - (1 << 40), self.chances) + rng.multinomial(1 << 40, self.chances)
+
+    def totals(self, rng: np.random.Generator, m: int) -> list[int]:
+        """How often each column of the table holds in m examples."""
+        counts = self.frequencies(rng, m)
+        small = self.table.dtype == np.int64
+        totals: list[int] = (
+            counts.dot(self.table) if small else np.einsum("i,ij", counts, self.table)
+        ).tolist()
+        return totals
 
 
 def labelled_support(instance: Instance, support: Support, eta: float) -> Outcomes:
@@ -37,26 +56,44 @@ def labelled_support(instance: Instance, support: Support, eta: float) -> Outcom
     return Outcomes.of(np.concatenate([(1 - eta) * weights, eta * weights]), table)
 
 
+@limited
 def joint_outcomes(instance: Instance, eta: float, predicates: tuple[Predicate, ...]) -> Outcomes:
     """The combinations of truth values that the predicates can take on one example."""
-    support = instance.distribution.support if len(predicates) > _FEW_PREDICATES else None
+    support = instance.distribution.support if len(predicates) > FEW_PREDICATES else None
     if support and len(support[0]) * len(predicates) <= _MAX_TABLE_CELLS:
-        examples = labelled_support(instance, support, eta)
-        X, y = np.asfortranarray(examples.table[:, :-1]), examples.table[:, -1]
-        return Outcomes(examples.chances, np.column_stack([chi.on_rows(X, y) for chi in predicates]))
-    cells: list[tuple[Predicate, float, tuple[int, ...]]] = [(always(instance.distribution.real), 1.0, ())]
+        return _on_support(instance, support, eta, predicates)
+    cells: list[tuple[Predicate, float, bytes]] = [(always(instance.distribution.real), 1.0, b"")]
     for chi in predicates:
-        sides = (0, ~chi), (1, chi)
-        cells = [
-            (part, chance, (*bits, bit))
-            for cell, _, bits in cells
-            for bit, side in sides
-            if not (part := cell & side).impossible and (chance := instance.probability(part, eta))
-        ]
-        if len(cells) > MAX_OUTCOMES:
+        charge(_STEPS_PER_CELL * len(cells))
+        opposite, split = ~chi, []
+        for cell, chance, bits in cells:
+            inside = cell & chi
+            if inside.impossible or inside == cell:
+                split.append((cell, chance, bits + (b"\0" if inside.impossible else b"\1")))
+                continue
+            for part, bit in (cell & opposite, b"\0"), (inside, b"\1"):
+                if share := instance.probability(part, eta):
+                    split.append((part, share, bits + bit))
+        if len(cells := split) > MAX_OUTCOMES:
             raise out_of_range(
                 "the number of predicates counted together",
                 len(predicates),
                 f"small enough that they have at most {MAX_OUTCOMES:,} joint outcomes; count them separately",
             )
-    return Outcomes.of(np.array([cell[1] for cell in cells]), np.array([cell[2] for cell in cells], np.int64))
+    table = np.frombuffer(b"".join([cell[2] for cell in cells]), np.uint8).reshape(len(cells), -1)
+    chances = np.array([cell[1] for cell in cells])
+    return Outcomes.of(chances, table if len(predicates) > FEW_PREDICATES else table.astype(np.int64))
+
+
+def _on_support(
+    instance: Instance, support: Support, eta: float, predicates: tuple[Predicate, ...]
+) -> Outcomes:
+    """An outcome for each point and label."""
+    points, weights = support
+    sets, size = RowSets(points), len(points)
+    clean = sets.bits(sets.holding(instance.target.diagram))
+    table = np.empty((len(predicates), 2 * size), np.uint8)
+    for row, chi in zip(table, predicates, strict=True):
+        row[:size], row[size:] = sets.bits(sets.holding(chi.if_0)), sets.bits(sets.holding(chi.if_1))
+    chances = [weights * np.where(clean == label, 1 - eta, eta) for label in (0, 1)]
+    return Outcomes.of(np.concatenate(chances), table.T)

@@ -1,7 +1,7 @@
 """STAT (section 5.3)."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from noisepac.oracles.examples import Seed
 from noisepac.parameters import out_of_range, tolerance
 from noisepac.predicates.compiler import Chi, compile_predicate
 from noisepac.predicates.predicate import Predicate
+from noisepac.predicates.work import Memo
 
 Stat = Callable[[Chi, float], float]
 Answerer = Callable[[Predicate, float, float], float]  # (chi, tau, true probability) -> answer
@@ -40,13 +41,15 @@ class StatOracle:
         self.n, self.real = instance.n, instance.distribution.real
         self.spent = Account(budget)
         self._answer = behaviour if callable(behaviour) else _legal_answerer(behaviour, seed)
-        self._probability = lru_cache(maxsize=1 << 12)(instance.probability)
+        self._truths: Memo[Predicate, float] = Memo()
 
     def __call__(self, chi: Chi, tau: float) -> float:
         tau = tolerance(tau)
         query = compile_predicate(chi, self.n, self.real)
+        if (truth := self._truths.get(query)) is None:
+            self._truths.make_room(1 << 12)
+            truth = self._truths[query] = self.instance.probability(query)
         self.spent.charge_query(tau)
-        truth = self._probability(query)
         answer = self._answer(query, tau, truth)
         if watch := watcher.get():
             watch(Queried(query, tau, answer, truth))
@@ -56,10 +59,9 @@ class StatOracle:
 def _legal_answerer(behaviour: str, seed: Seed) -> Answerer:
     if behaviour not in _RULES:
         raise out_of_range("behaviour", behaviour, f"one of {', '.join(BEHAVIOURS)}")
-    rule, rng = _RULES[behaviour], np.random.default_rng(seed)
+    return partial(_legal_answer, behaviour, np.random.default_rng(seed))
 
-    def answer(chi: Predicate, tau: float, p: float) -> float:
-        # Stay inside the band by more than rounding can have moved p. A zero is exact, so it gets all of tau.
-        return rule(p, max(0.0, tau - 1e-12 * (p + tau)) if p else tau, rng)
 
-    return answer
+def _legal_answer(behaviour: str, rng: np.random.Generator, chi: Predicate, tau: float, p: float) -> float:
+    # Stay inside the band by more than rounding can have moved p. A zero is exact, so it gets all of tau.
+    return _RULES[behaviour](p, max(0.0, tau - 1e-12 * (p + tau)) if p else tau, rng)

@@ -3,26 +3,33 @@
 import itertools
 import traceback
 from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from noisepac.parameters import require_width
-from noisepac.predicates.diagram import BIT_CUTS, FALSE, TRUE, Node, TooComplex, branch, follow
-from noisepac.predicates.paths import CHANGEABLE, Explorer, Refusal, exploring
+from noisepac.parameters import IndexPastEnd, require_width
+from noisepac.predicates.diagram import BIT_CUTS, FALSE, TRUE, Node, TooComplex, branch
+from noisepac.predicates.inspection import LIBRARIES, Survey
+from noisepac.predicates.loops import LoopMerger
+from noisepac.predicates.paths import CHANGEABLE, TOO_MANY_PATHS, Explorer, Follower, Refusal, exploring
 from noisepac.predicates.predicate import BITS, Predicate, predicate
-from noisepac.predicates.rows import point, truth_of
+from noisepac.predicates.rows import point
 from noisepac.predicates.samples import as_rows
-from noisepac.predicates.witnesses import random_states, witness
+from noisepac.predicates.substitutes import with_substitutes
+from noisepac.predicates.symbols import truth_of
+from noisepac.predicates.witnesses import examples, random_states, witness
+from noisepac.predicates.work import limited
 
 Chi = Callable[[Any, Any], Any]
 
 SMALL_CUBE = 12
-_MAX_PATHS = 1 << 14
-_MAX_PATHS_ON_SMALL_CUBE = 1 << 8
-_CHECKS_OF_NEW_CODE = 8
+_FEW_REPEATS = 1 << 3
+_MAX_REPEATS = 1 << 14
+_MAX_REPEATS_IN_LOOPS = 1 << 10
+_MAX_REPEATS_ON_SMALL_CUBE = 1 << 8
+_CHECKS_OF_UNSTEADY_CODE = 8
+_FEW_ROWS = 8
 
 
 class UnsupportedPredicate(ValueError):
@@ -36,20 +43,16 @@ def compile_predicate(chi: Chi, n: int, real: bool = False) -> Predicate:
         return chi
     if not callable(chi):
         raise TypeError(f"chi must be a function of (x, b), such as lambda x, b: x[0] == b; got {chi!r:.60}")
-    small = n <= SMALL_CUBE and not real
-    explorer = Explorer(_MAX_PATHS_ON_SMALL_CUBE if small else _MAX_PATHS)
-    try:
-        traced = _traced(chi, explorer, n, real)
-        _confirm(chi, traced, n)
-        return traced
-    except Exception as error:
-        failure = explorer.refusal or error
-    if small:
-        return _tabulated(chi, n)
-    if not isinstance(failure, Refusal | TooComplex):
-        for b in BITS:  # if the function is simply wrong, let it raise on a real row
-            chi(witness(explorer.region(), TRUE, n, real, 0), b)
-    raise _unsupported(chi, failure)
+    survey, small = Survey(chi), n <= SMALL_CUBE and not real
+    before = survey.unsteady and random_states(survey.at_hand)
+    result = _attempt(chi, survey, n, real, Explorer(_FEW_REPEATS))
+    if not isinstance(result, Predicate):
+        result = _retried(chi, survey, n, real, result, _MAX_REPEATS_ON_SMALL_CUBE if small else _MAX_REPEATS)
+    if not isinstance(result, Predicate):
+        result = _without_tracing(chi, n, real, small, result)
+    if before and before != random_states(survey.at_hand):
+        raise _unsupported(chi, Refusal(CHANGEABLE))
+    return result
 
 
 def evaluate(chi: Chi, X: Any, y: Any) -> np.ndarray:
@@ -59,60 +62,108 @@ def evaluate(chi: Chi, X: Any, y: Any) -> np.ndarray:
         raise ValueError(f"y has shape {y.shape}, but it must have shape ({len(X)},): a label for each row")
     if type(chi) is not Predicate:
         bits = X.dtype.kind in "biu" and np.bitwise_or.reduce(X, axis=None) in (0, 1)
+        if bits:  # as ex.draw gives them
+            X, y = X.astype(np.int64, copy=False) if len(X) <= _FEW_ROWS else X, y.astype(np.int64)
+        if len(X) <= _FEW_ROWS:
+            return _row_by_row(chi, X, y)
         try:
             chi = compile_predicate(chi, X.shape[1], real=not bits)
         except UnsupportedPredicate:  # no probability is needed here, so the slow way is still right
-            return np.array([bool(chi(x, b)) for x, b in zip(X, y, strict=True)], np.int64)
+            return _row_by_row(chi, X.astype(np.int64) if bits else X, y)
     return chi.on_rows(X, y).astype(np.int64)
 
 
-def _traced(chi: Chi, explorer: Explorer, n: int, real: bool) -> Predicate:
+def _row_by_row(chi: Chi, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return np.array(_on_real_rows(chi, list(zip(X, y, strict=True))), np.int64)
+
+
+def _on_real_rows(chi: Chi, rows: list[tuple[np.ndarray, Any]]) -> list[bool]:
+    follower, answers = Follower(0), []
+    token = exploring.set(follower)
+    try:
+        for x, b in rows:
+            follower.row = x
+            answers.append(bool(chi(x.copy(), b)))
+    finally:
+        exploring.reset(token)
+    return answers
+
+
+_Failure = tuple[Exception, Explorer]
+
+
+@limited
+def _attempt(
+    chi: Chi, survey: Survey, n: int, real: bool, explorer: Explorer, substitute: bool = True
+) -> Predicate | _Failure:
     x = point(n, real)
     run = lambda x, b: truth_of(chi(x, b))
+
+    def trace() -> Predicate:
+        return predicate(explorer.where(run, x, BITS[0]), explorer.where(run, x, BITS[1]), real)
+
     token = exploring.set(explorer)
     try:
-        return predicate(explorer.where(run, x, BITS[0]), explorer.where(run, x, BITS[1]), real)
+        traced: Predicate = with_substitutes(survey, trace) if substitute else trace()
+        _confirm(chi, traced, n, _CHECKS_OF_UNSTEADY_CODE if survey.unsteady else 1)
+        return traced
+    except Exception as error:
+        return explorer.refusal or error, explorer
     finally:
         exploring.reset(token)
 
 
-@lru_cache(maxsize=1 << 12)
-def _confirmed(code: object) -> dict[tuple[Predicate, int], tuple[np.ndarray, np.int64, bool]]:
-    """For each diagram that this code has produced lately, one example and its answer."""
-    return {}
+def _retried(
+    chi: Chi, survey: Survey, n: int, real: bool, failure: _Failure, room: int
+) -> Predicate | _Failure:
+    """Try with more paths, and then without the substitutes, in case they are what went wrong."""
+    survey.add_callers(failure[0].__traceback__)
+    if failure[1].room < 0 and not survey.unsteady and any(found.loops for found, _ in survey.scopes):
+        merged = _attempt(chi, survey, n, real, LoopMerger(_MAX_REPEATS_IN_LOOPS))
+        if isinstance(merged, Predicate):
+            return merged
+    for substitute in True, False:
+        if isinstance(failure[0], TooComplex) or failure[0].args == (CHANGEABLE,):
+            break
+        result = _attempt(chi, survey, n, real, Explorer(room), substitute)
+        if isinstance(result, Predicate) or result[1].room < 0:
+            return result
+        failure = result
+    return failure
 
 
-def _confirm(chi: Chi, traced: Predicate, n: int) -> None:
-    """Stand-ins can mislead a function, so compare on real rows: many for new code, one for old."""
-    known = _confirmed(getattr(chi, "__code__", None) or id(type(chi)))
-    if example := known.get((traced, n)):
-        x, b, answer = example
-        if bool(chi(x.copy(), b)) is not answer:
-            raise Refusal(CHANGEABLE)
-        return
-    before = None if known else random_states(chi)
-    for variant in [len(known) % _CHECKS_OF_NEW_CODE] if known else range(_CHECKS_OF_NEW_CODE):
-        for b, node in zip(BITS, (traced.if_0, traced.if_1), strict=True):
-            for wanted in (FALSE, TRUE) if node.children else (node,):
-                x = witness(node, wanted, n, traced.real, variant)
-                answer = bool(follow(node, x))
-                if bool(chi(x.copy(), b)) is not answer:
-                    raise Refusal(f"it depends on the types of its arguments, or {CHANGEABLE}")
-    if before and before != random_states(chi):
-        raise Refusal(CHANGEABLE)
-    if len(known) >= 1 << 11:
-        del known[next(iter(known))]
-    known[traced, n] = x, b, answer
+def _confirm(chi: Chi, traced: Predicate, n: int, variants: int) -> None:
+    """Stand-ins can mislead a function, so compare on real rows."""
+    rows, expected = [], []
+    for b, node in (BITS[0], traced.if_0), (BITS[1], traced.if_1):
+        for x, answer in examples(node, n, traced.real, variants):
+            rows.append((x, b))
+            expected.append(answer)
+    if _on_real_rows(chi, rows) != expected:
+        raise Refusal(f"it depends on the types of its arguments, or {CHANGEABLE}")
+
+
+def _without_tracing(chi: Chi, n: int, real: bool, small: bool, failure: _Failure) -> Predicate:
+    """A table of the whole cube if it is small. Otherwise the function's own error, or ours."""
+    error, explorer = failure
+    if isinstance(error, IndexPastEnd):
+        raise error
+    if small:
+        return _tabulated(chi, n)
+    if not isinstance(error, Refusal | TooComplex):
+        x = witness(explorer.region(), TRUE, n, real, 0)
+        _on_real_rows(chi, [(x, b) for b in BITS])
+    raise _unsupported(chi, error)
 
 
 def _tabulated(chi: Chi, n: int) -> Predicate:
     cube = np.array(list(itertools.product((0, 1), repeat=n)), np.int64)
-    before = random_states(chi)
-    tables = [[bool(chi(x, b)) for x in cube.copy()] for b in BITS]
-    again = [(i, b) for i in range(0, len(cube), 1 + len(cube) // 32) for b in BITS] * (1 + 32 // len(cube))
-    if any(bool(chi(cube[i].copy(), b)) != tables[b][i] for i, b in again) or before != random_states(chi):
+    rows = [(x, b) for b in BITS for x in cube]
+    table = _on_real_rows(chi, rows)
+    again = list(range(len(rows) - 1, -1, -1 - len(rows) // 64)) * (1 + 64 // len(rows))
+    if _on_real_rows(chi, [rows[i] for i in again]) != [table[i] for i in again]:
         raise _unsupported(chi, Refusal(CHANGEABLE))
-    return predicate(_from_table(tables[0], n), _from_table(tables[1], n), False)
+    return predicate(_from_table(table[: len(cube)], n), _from_table(table[len(cube) :], n), False)
 
 
 def _from_table(table: list[bool], n: int) -> Node:
@@ -123,14 +174,14 @@ def _from_table(table: list[bool], n: int) -> Node:
 
 
 def _unsupported(chi: Chi, failure: Exception) -> UnsupportedPredicate:
-    libraries = (str(Path(__file__).parent), str(Path(np.__file__).parent))
-    frames = [f for f in traceback.extract_tb(failure.__traceback__) if not f.filename.startswith(libraries)]
-    if not frames and (code := getattr(chi, "__code__", None)):
-        frames = [traceback.FrameSummary(code.co_filename, code.co_firstlineno, code.co_name)]
+    frames = [f for f in traceback.extract_tb(failure.__traceback__) if not f.filename.startswith(LIBRARIES)]
+    if not frames:
+        codes = [function.__code__ for function in Survey(chi).functions[:1]]
+        frames = [traceback.FrameSummary(c.co_filename, c.co_firstlineno, c.co_name) for c in codes]
     place = "".join(f" at line {f.lineno} of {Path(f.filename).name} ({f.line})" for f in frames[-1:])
     reason = str(failure)
     if not isinstance(failure, Refusal):
-        reason += ". Build it from comparisons such as x[i] == 1, joined with and, or, not, all and any"
+        reason += ". " + TOO_MANY_PATHS.partition(". ")[2]
     return UnsupportedPredicate(
         f"the predicate{place.removesuffix(' ()')} has no exact probability: {reason}."
     )

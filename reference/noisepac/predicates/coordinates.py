@@ -1,116 +1,148 @@
-"""The stand-in for a real coordinate, or for a monotone function of one."""
+"""The stand-in for a real coordinate, and for shifts, multiples and absolute values of one."""
 
 import math
 import operator
 import struct
-import sys
 from bisect import bisect_left
 from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any, NoReturn
 
-from noisepac.predicates.diagram import FALSE, Node, at_least, both, negation
+import numpy as np
+
+from noisepac.predicates.chains import flag
+from noisepac.predicates.diagram import FALSE, TRUE, Node, at_least, both, either, negation
 from noisepac.predicates.paths import refuse
 from noisepac.predicates.symbols import StandIn, Symbol
+from noisepac.predicates.work import charge
 
-_LARGEST: int = struct.unpack("q", struct.pack("d", sys.float_info.max))[0]
+Step = Callable[[float, float], float]
+
+_RANK_OF_INFINITY: int = struct.unpack("q", struct.pack("d", math.inf))[0]
+_PYTHON_NUMBERS = (float, int, bool)
 
 
-def _unsupported(*_: object) -> NoReturn:
+def _unsupported(*_: object, **__: object) -> NoReturn:
     refuse("it does more with a real coordinate than compare it with a number. Write tests like x[j] < 0.4")
 
 
-def _number(value: Any) -> float:
-    return float(value) if hasattr(value, "__float__") else _unsupported()
-
-
-def _first_float(holds: Callable[[float], bool]) -> float:
-    """The least float at which a rising test holds, found by bisection so that rounding is respected."""
-    if holds(0.0):
-        last = bisect_left(range(_LARGEST + 1), True, key=lambda rank: not holds(-_float_at(rank))) - 1
-        return -math.inf if last == _LARGEST else -_float_at(last)
-    return _float_at(bisect_left(range(_LARGEST + 1), True, key=lambda rank: holds(_float_at(rank))))
-
-
 def _float_at(rank: int) -> float:
-    return float(struct.unpack("d", struct.pack("q", rank))[0])
+    return math.copysign(struct.unpack("d", struct.pack("q", abs(rank)))[0], rank)
+
+
+@lru_cache(maxsize=1 << 12)
+def _least_reaching(step: Step, constant: float, level: float) -> float:
+    """The least float v with step(v, constant) >= level, found by bisection so that rounding is respected."""
+    if step(-math.inf, constant) >= level:
+        return -math.inf
+    sign = -1 if step(0.0, constant) >= level else 1
+    beyond = lambda rank: (step(sign * _float_at(rank), constant) >= level) == (sign > 0)
+    rank = bisect_left(range(_RANK_OF_INFINITY), True, key=beyond)
+    return _float_at(rank if sign > 0 else 1 - rank)
+
+
+def _with_number(method: Callable[["Coordinate", float, type], Any]) -> Callable[["Coordinate", Any], Any]:
+    """Gives the method its operand as a float, and the type that arithmetic on the two would have."""
+
+    def operation(self: "Coordinate", other: Any) -> Any:
+        if type(other) in _PYTHON_NUMBERS:
+            return method(self, float(other), self.kind)
+        if type(other) is Symbol:
+            return operation(self, other.settled())
+        if isinstance(other, np.ndarray | list | tuple):
+            return NotImplemented
+        if type(other) is Coordinate or not isinstance(other, np.integer | np.floating | np.bool_):
+            _unsupported()
+        return method(self, float(other), np.float64)
+
+    return operation
+
+
+def _comparison(region: Callable[["Coordinate", float], Node], nan: Node = FALSE) -> Any:
+    def compare(self: "Coordinate", level: float, kind: type) -> Symbol:
+        node = region(self, level) if level == level else nan
+        return Symbol(flag(node, bool) if kind is float else node)
+
+    return _with_number(compare)
 
 
 class Coordinate(StandIn):
-    """rising(x[index]) times sign, where `rising` never decreases and None is the identity."""
+    """A real number known only by where it is at least each level. `kind` is np.float64 or float."""
 
-    __slots__ = ("index", "rising", "sign")
+    __slots__ = ("kind", "reaches")
 
-    def __init__(self, index: int, sign: int = 1, rising: Callable[[float], float] | None = None) -> None:
-        self.index, self.sign, self.rising = index, sign, rising
+    def __init__(self, reaches: Callable[[float], Node], kind: type = np.float64) -> None:
+        self.reaches, self.kind = reaches, kind
 
-    def _rising_reaches(self, level: float) -> Node:
-        rising = self.rising
-        return at_least(self.index, _first_float(lambda x: rising(x) >= level) if rising else level)
+    @classmethod
+    def at(cls, index: int) -> "Coordinate":
+        return cls(partial(at_least, index))
 
-    def _reaches(self, level: float) -> Node:
-        if math.isnan(level):
-            return FALSE
-        if self.sign > 0:
-            return self._rising_reaches(level)
-        return negation(self._rising_reaches(math.nextafter(-level, math.inf)))
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return self.kind
 
-    def __ge__(self, other: Any) -> Symbol:
-        return Symbol(self._reaches(_number(other)))
+    def _exceeds(self, level: float) -> Node:
+        return FALSE if level == math.inf else self.reaches(math.nextafter(level, math.inf))
 
-    def __gt__(self, other: Any) -> Symbol:
-        return Symbol(self._reaches(math.nextafter(_number(other), math.inf)))
+    def _equals(self, level: float) -> Node:
+        return both(self.reaches(level), negation(self._exceeds(level)))
 
-    def __le__(self, other: Any) -> Symbol:
-        return -self >= -_number(other)
-
-    def __lt__(self, other: Any) -> Symbol:
-        return -self > -_number(other)
-
-    def __eq__(self, other: Any) -> Any:
-        return Symbol(both((self >= other).node, (self <= other).node))
-
-    def __ne__(self, other: Any) -> Any:
-        return Symbol(negation((self == other).node))
+    __ge__ = _comparison(lambda self, level: self.reaches(level))
+    __gt__ = _comparison(_exceeds)
+    __le__ = _comparison(lambda self, level: negation(self._exceeds(level)))
+    __lt__ = _comparison(lambda self, level: negation(self.reaches(level)))
+    __eq__ = _comparison(_equals)
+    __ne__ = _comparison(lambda self, level: negation(self._equals(level)), nan=TRUE)
 
     def __bool__(self) -> bool:
         return bool(self != 0)
 
+    def cast(self, kind: type) -> Any:
+        if kind in (bool, np.bool_):
+            return (self != 0).cast(kind)
+        return Coordinate(self.reaches, kind) if kind in (float, np.float64) else _unsupported()
+
+    def item(self) -> Any:
+        return self.cast(float)
+
     def __neg__(self) -> "Coordinate":
-        return Coordinate(self.index, -self.sign, self.rising)
+        return Coordinate(lambda level: negation(self._exceeds(-level)), self.kind)
 
     def __pos__(self) -> "Coordinate":
         return self
 
     def __abs__(self) -> "Coordinate":
-        return self if self >= 0 else -self
+        return Coordinate(lambda level: either(self.reaches(level), (-self).reaches(level)), self.kind)
 
-    def _then(self, step: Callable[[float, float], float], constant: float, sign: int) -> "Coordinate":
-        if not math.isfinite(constant):
-            _unsupported()
-        before = self.rising or float
-        return Coordinate(self.index, sign, lambda x: step(before(x), constant))
+    def _then(self, step: Step, constant: float, kind: type) -> "Coordinate":
+        def reaches(level: float) -> Node:
+            charge(64)
+            return self.reaches(_least_reaching(step, constant, level))
 
-    def __add__(self, other: Any) -> "Coordinate":
-        return self._then(operator.add, self.sign * _number(other), self.sign)
+        return Coordinate(reaches, kind)
 
-    def __sub__(self, other: Any) -> "Coordinate":
-        return self + -_number(other)
+    def _shifted(self, constant: float, kind: type) -> Any:
+        return self._then(operator.add, constant, kind) if math.isfinite(constant) else kind(constant)
 
-    def __rsub__(self, other: Any) -> "Coordinate":
-        return (-self).__add__(other)
-
-    def _scaled(self, step: Callable[[float, float], float], factor: float) -> "Coordinate":
-        if factor == 0:
+    def _scaled(self, factor: float, kind: type, step: Step = operator.mul) -> Any:
+        if factor == 0 and step is operator.mul:
+            return kind(0)
+        if factor == 0 or not math.isfinite(factor):
             _unsupported()
         signed = self if factor > 0 else -self
-        return signed if abs(factor) == 1 else self._then(step, abs(factor), signed.sign)
+        return signed.cast(kind) if abs(factor) == 1 else signed._then(step, abs(factor), kind)
 
-    def __mul__(self, other: Any) -> "Coordinate":
-        return self._scaled(operator.mul, _number(other))
+    __add__ = __radd__ = _with_number(_shifted)
+    __sub__ = _with_number(lambda self, constant, kind: self._shifted(-constant, kind))
+    __rsub__ = _with_number(lambda self, constant, kind: (-self)._shifted(constant, kind))
+    __mul__ = __rmul__ = _with_number(_scaled)
+    __truediv__ = _with_number(partial(_scaled, step=operator.truediv))
 
-    def __truediv__(self, other: Any) -> "Coordinate":
-        return self._scaled(operator.truediv, _number(other))
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("__") or not hasattr(self.kind, name):
+            raise AttributeError(name)
+        _unsupported()
 
-    __radd__, __rmul__ = __add__, __mul__
-    __float__ = __int__ = __hash__ = __round__ = __array__ = __repr__ = _unsupported
-    __pow__ = __rpow__ = __rtruediv__ = __mod__ = __floordiv__ = _unsupported
+    __float__ = __int__ = __hash__ = __round__ = __array__ = __repr__ = __format__ = _unsupported
+    __pow__ = __rpow__ = __rtruediv__ = __mod__ = __floordiv__ = __trunc__ = _unsupported

@@ -1,62 +1,52 @@
-"""Ordered decision diagrams: decision trees in which equal subtrees are shared.
+"""Making, reading and combining decision diagrams."""
 
-A branch reads one coordinate and picks the child for the interval that it falls in, so bits and real
-coordinates need no separate treatment. Along every path the indices increase. Nothing here recurses,
-because a path can be as long as the dimension.
-"""
-
+import math
 import operator
+import sys
 from bisect import bisect_right
-from collections.abc import Callable, Container, Iterable, Iterator
-from functools import lru_cache, reduce
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
-MAX_NODES = 100_000
+from noisepac.predicates.nodes import FALSE, TRUE, Node, branch, children_first, leaf
+from noisepac.predicates.work import (
+    MAX_NODES,
+    STEPS_PER_NODE,
+    TooComplex,
+    cached,
+    charge,
+    remembered,
+    too_many_nodes,
+)
+
+__all__ = [
+    "BIT_CUTS",
+    "FALSE",
+    "MAX_NODES",
+    "TRUE",
+    "Node",
+    "TooComplex",
+    "all_of",
+    "any_of",
+    "at_least",
+    "bit_is",
+    "both",
+    "branch",
+    "children_first",
+    "choose",
+    "combine",
+    "either",
+    "follow",
+    "leaf",
+    "negation",
+    "transform",
+    "truth",
+    "values",
+]
+
 BIT_CUTS = (1.0,)
-_BELOW_EVERY_BRANCH = 1 << 62
-
-
-class TooComplex(ValueError):
-    """A diagram grew past MAX_NODES."""
-
-
-class Node:
-    """Child i is for cuts[i - 1] <= x[index] < cuts[i]. A leaf has no children, only a value."""
-
-    __slots__ = ("boolean", "children", "cuts", "index", "reads", "value")
-
-    def __init__(self, index: int, cuts: tuple[float, ...], children: tuple["Node", ...], value: Any) -> None:
-        self.index, self.cuts, self.children, self.value = index, cuts, children, value
-        self.reads: int = 1 << index if children else 0  # bit j is set if some path reads x[j]
-        self.boolean: bool = bool(children) or type(value) is np.bool_
-        for child in children:
-            self.reads |= child.reads
-            self.boolean &= child.boolean
-
-
-FALSE = Node(_BELOW_EVERY_BRANCH, (), (), np.False_)
-TRUE = Node(_BELOW_EVERY_BRANCH, (), (), np.True_)
-
-# These tables may forget a node. That only costs sharing: TRUE and FALSE are always recognised.
-_shared_leaf = lru_cache(maxsize=1 << 12, typed=True)(Node)
-_shared_branch = lru_cache(maxsize=1 << 17)(Node)
-
-
-def leaf(value: Any) -> Node:
-    if type(value) is np.bool_:
-        return TRUE if value else FALSE
-    return _shared_leaf(_BELOW_EVERY_BRANCH, (), (), value)
-
-
-def branch(index: int, cuts: tuple[float, ...], children: tuple[Node, ...]) -> Node:
-    if len(children) > 2:
-        kept = [i for i in range(len(cuts)) if children[i] is not children[i + 1]]
-        cuts, children = tuple(cuts[i] for i in kept), (*(children[i] for i in kept), children[-1])
-    if not cuts or (len(cuts) == 1 and children[0] is children[1]):
-        return children[0]
-    return _shared_branch(index, cuts, children, None)
+_LOWEST = -sys.float_info.max
 
 
 def bit_is(index: int, bit: int) -> Node:
@@ -64,47 +54,40 @@ def bit_is(index: int, bit: int) -> Node:
 
 
 def at_least(index: int, cut: float) -> Node:
-    """x[index] >= cut. Coordinates are finite, so an infinite cut gives a constant."""
-    if abs(cut) == float("inf"):
-        return TRUE if cut < 0 else FALSE
-    return branch(index, (cut,), (FALSE, TRUE))
+    """x[index] >= cut. Coordinates are finite, so a cut at either end gives a constant."""
+    if _LOWEST < cut < math.inf:
+        return branch(index, (cut + 0.0,), (FALSE, TRUE))
+    return TRUE if cut < 0 else FALSE
 
 
 def follow(node: Node, x: Any) -> Any:
     """The value at one point."""
-    while node.children:
-        node = node.children[bisect_right(node.cuts, x[node.index])]
+    if type(x) is np.ndarray and x.ndim != 1:
+        raise ValueError(f"x has shape {x.shape}, but it must be one point; h.predict(X) takes many")
+    read = x.item if type(x) is np.ndarray else x.__getitem__
+    while children := node.children:
+        node = children[bisect_right(node.cuts, read(node.index))]
     return node.value
 
 
-def children_first(root: Node, known: Container[Node] = ()) -> Iterator[Node]:
-    """Every node once, after its children; `known` nodes and what lies only under them are left out."""
-    seen = set()
-    stack = [(root, False)]
-    while stack:
-        node, expanded = stack.pop()
-        if expanded:
-            yield node
-        elif node not in seen and node not in known:
-            seen.add(node)
-            stack.append((node, True))
-            stack += [(child, False) for child in node.children]
-
-
-@lru_cache(maxsize=1 << 12)
+@cached(1 << 13)
 def values(root: Node) -> tuple[Node, ...]:
-    return tuple(node for node in children_first(root) if not node.children)
+    return tuple([node for node in children_first(root) if not node.children])
 
 
-@lru_cache(maxsize=1 << 14)
+@remembered(1 << 14)
 def transform(function: Callable[[Any], Any], root: Node) -> Node:
     """The diagram of function(root(x))."""
     new: dict[Node, Node] = {}
+    work = -2  # a single test is free
     for node in children_first(root):
         if node.children:
             new[node] = branch(node.index, node.cuts, tuple([new[child] for child in node.children]))
+            if (work := work + len(node.cuts)) > MAX_NODES:
+                too_many_nodes()
         else:
             new[node] = leaf(function(node.value))
+    charge(STEPS_PER_NODE * max(0, work))
     return new[root]
 
 
@@ -115,7 +98,7 @@ def _aligned(a: Node, b: Node) -> tuple[int, tuple[float, ...], list[tuple[Node,
     if b.index < a.index:
         return b.index, b.cuts, [(a, child) for child in b.children]
     if a.cuts == b.cuts:
-        return a.index, a.cuts, list(zip(a.children, b.children, strict=True))
+        return a.index, a.cuts, list(zip(a.children, b.children))  # noqa: B905
     cuts = tuple(sorted({*a.cuts, *b.cuts}))
     pairs = [(a.children[bisect_right(a.cuts, cut)], b.children[bisect_right(b.cuts, cut)]) for cut in cuts]
     return a.index, cuts, [(a.children[0], b.children[0]), *pairs]
@@ -124,42 +107,53 @@ def _aligned(a: Node, b: Node) -> tuple[int, tuple[float, ...], list[tuple[Node,
 def _merge(settle: Callable[[Node, Node], Node | None], a: Node, b: Node) -> Node:
     """Walk two diagrams in step, down to the pairs for which `settle` knows the answer."""
     done: dict[tuple[Node, Node], Node] = {}
-    stack: list[tuple[tuple[Node, Node], Any]] = [((a, b), None)]
-    work = 0
-    while stack:
-        pair, split = stack.pop()
-        if split:
-            done[pair] = branch(split[0], split[1], tuple([done[below] for below in split[2]]))
-        elif pair not in done:
-            if settled := settle(*pair):
-                done[pair] = settled
-                continue
-            split = _aligned(*pair)
-            if (work := work + len(split[1])) > MAX_NODES:
-                raise TooComplex(f"it needs a decision diagram of more than {MAX_NODES:,} nodes")
-            stack.append((pair, split))
-            stack += [(below, None) for below in split[2]]
-    return done[a, b]
+    stack: list[tuple[tuple[Node, Node], int, tuple[float, ...], list[tuple[Node, Node]], list[Node]]]
+    stack = [((a, b), *_aligned(a, b), [])]
+    work = len(stack[0][2]) - 1
+    while True:
+        pair, index, cuts, below, children = stack[-1]
+        while len(children) < len(below):
+            step = below[len(children)]
+            if child := settle(*step) or done.get(step):
+                children.append(child)
+            else:
+                stack.append((step, *_aligned(*step), []))
+                if (work := work + len(stack[-1][2])) > MAX_NODES:
+                    too_many_nodes()
+                break
+        else:
+            done[pair] = node = branch(index, cuts, tuple(children))
+            stack.pop()
+            if not stack:
+                charge(STEPS_PER_NODE * work)
+                return node
+            stack[-1][4].append(node)
 
 
 def combine(function: Callable[[Any, Any], Any], a: Node, b: Node) -> Node:
     """The diagram of function(a(x), b(x))."""
     if a.boolean and b.boolean and function in _LOGICAL:
         return _LOGICAL[function](a, b)
-    return _merge(lambda a, b: None if a.children or b.children else leaf(function(a.value, b.value)), a, b)
+
+    def settle(a: Node, b: Node) -> Node | None:
+        return None if a.children or b.children else leaf(function(a.value, b.value))
+
+    return settle(a, b) or _merge(settle, a, b)
 
 
 def _connective(decisive: Node, neutral: Node) -> Callable[[Node, Node], Node]:
     def settle(a: Node, b: Node) -> Node | None:
         if a is decisive or b is neutral or a is b:
             return a
-        if b is decisive or a is neutral:
-            return b
+        return b if b is decisive or a is neutral else None
+
+    @remembered(1 << 15)
+    def merge(a: Node, b: Node) -> Node:
         if a.index < b.index and a.reads == 1 << a.index:
             return branch(a.index, a.cuts, tuple([b if end is neutral else end for end in a.children]))
-        return None
+        return _merge(settle, a, b)
 
-    return lru_cache(maxsize=1 << 15)(lambda a, b: settle(a, b) or _merge(settle, a, b))
+    return lambda a, b: settle(a, b) or merge(a, b)
 
 
 both = _connective(decisive=FALSE, neutral=TRUE)
@@ -171,19 +165,33 @@ _LOGICAL: dict[Any, Callable[[Node, Node], Node]] = {
 _index_of = operator.attrgetter("index")
 
 
-def _fold_upwards(connective: Callable[[Node, Node], Node], nodes: Iterable[Node], start: Node) -> Node:
+@remembered(1 << 9)
+def _fold_upwards(connective: Callable[[Node, Node], Node], nodes: tuple[Node, ...], below: Node) -> Node:
     # From the last coordinate up, so that each step adds one node on top and rebuilds nothing.
-    return reduce(
-        lambda below, node: connective(node, below), sorted(nodes, key=_index_of, reverse=True), start
-    )
+    for node in sorted(nodes, key=_index_of, reverse=True):
+        below = connective(node, below)
+    return below
 
 
 def all_of(nodes: Iterable[Node]) -> Node:
-    return _fold_upwards(both, nodes, TRUE)
+    return _fold_upwards(both, tuple(nodes), TRUE)
 
 
 def any_of(nodes: Iterable[Node]) -> Node:
-    return _fold_upwards(either, nodes, FALSE)
+    return _fold_upwards(either, tuple(nodes), FALSE)
+
+
+def choose(condition: Node, if_true: Node, if_false: Node) -> Node:
+    """Three true-or-false diagrams joined as if, then and else."""
+    if not condition.children:
+        return if_true if condition is TRUE else if_false
+    index = condition.index
+    if index < if_true.index and index < if_false.index and condition.reads == 1 << index:
+        ends = [if_true if end is TRUE else if_false for end in condition.children]
+        return branch(index, condition.cuts, tuple(ends))
+    if if_true is if_false:
+        return if_true
+    return either(both(condition, if_true), both(negation(condition), if_false))
 
 
 def _is_false(value: Any) -> np.bool_:

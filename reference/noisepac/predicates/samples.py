@@ -4,26 +4,25 @@ import numpy as np
 
 from noisepac.parameters import require_width
 from noisepac.predicates.diagram import FALSE, TRUE, Node, children_first
+from noisepac.predicates.work import Memo
 
 _ROWS_AT_ONCE = 1 << 14
-_MAX_REMEMBERED_BITS = 1 << 29
+_MAX_REMEMBERED_BITS = 1 << 28
 
 
 class RowSets:
     def __init__(self, X: np.ndarray) -> None:
         self._X = X
         self._everything = (1 << len(X)) - 1
-        self._forget()
-
-    def _forget(self) -> None:
-        self._holding = {FALSE: 0, TRUE: self._everything}
-        self._reaching: dict[tuple[int, float], int] = {}
+        self._holding: Memo[Node, int] = Memo()
+        self._reaching: Memo[tuple[int, float], int] = Memo()
 
     def holding(self, root: Node) -> int:
         """The rows on which the diagram is true."""
         if root not in self._holding:
-            if len(self._holding) * max(len(self._X), 4096) > _MAX_REMEMBERED_BITS:
-                self._forget()
+            for memo in self._holding, self._reaching:
+                memo.make_room(_MAX_REMEMBERED_BITS // max(len(self._X), 4096))
+            self._holding[FALSE], self._holding[TRUE] = 0, self._everything
             require_width(root.reads.bit_length(), self._X.shape[1])
             for node in children_first(root, self._holding):
                 rows = self._holding[node.children[0]]

@@ -2,16 +2,20 @@
 
 import math
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
+from types import BuiltinMethodType, MethodType
 from typing import Any
 
 import numpy as np
 
 from noisepac.predicates.diagram import FALSE, TRUE, Node
+from noisepac.predicates.work import cached
+
+Example = tuple[np.ndarray, bool]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def background(n: int, real: bool, variant: int) -> np.ndarray:
     rng = np.random.default_rng(variant)
     return rng.random(n) if real else rng.integers(2, size=n)
@@ -21,38 +25,43 @@ def witness(node: Node, wanted: Node, n: int, real: bool, variant: int) -> np.nd
     """A row that leads to the leaf `wanted`, if any does. Each variant takes its own way down."""
     row = background(n, real, variant).copy()
     unwanted = FALSE if wanted is TRUE else TRUE
-    while node.children:
-        ways = [i for i, child in enumerate(node.children) if child is not unwanted]
-        way = ways[hash((variant, node.index)) % len(ways)]
+    while children := node.children:
+        way = hash((variant, node.index)) % len(children)
+        if children[way] is unwanted:  # neighbours differ
+            way = way - 1 if way else 1
         if not real:
             row[node.index] = way > 0
         else:  # on the edge of the interval, where < and <= part
             row[node.index] = node.cuts[way - 1] if way else math.nextafter(node.cuts[0], -math.inf)
-        node = node.children[way]
+        node = children[way]
     return row
 
 
-def random_states(function: Callable[..., Any]) -> list[object]:
-    """The state of every generator that the function visibly has at hand."""
-    states: list[object] = [random.getstate(), np.random.get_bit_generator().state["state"]]  # type: ignore[attr-defined]
-    for value in _at_hand(function):
-        if isinstance(value, np.random.Generator):
-            states.append(value.bit_generator.state["state"])
-        elif type(value) is random.Random:
-            states.append(value.getstate())
+@cached(1 << 9)
+def examples(node: Node, n: int, real: bool, variants: int) -> list[Example]:
+    """Rows on which the diagram is true and rows on which it is false, with its value."""
+    ends = (FALSE, TRUE) if node.children else (node,)
+    return [
+        (witness(node, end, n, real, variant), end is TRUE) for variant in range(variants) for end in ends
+    ]
+
+
+def random_states(at_hand: Iterable[Any]) -> list[object]:
+    """The state of the global generators, and of those among the given values."""
+    states: list[object] = [random.getstate(), np.random.get_state()[1:]]  # type: ignore[index]
+    for value in at_hand:
+        owner = value.__self__ if type(value) in (BuiltinMethodType, MethodType) else value
+        if isinstance(owner, np.random.Generator):
+            states.append(tuple(owner.bit_generator.state["state"].values()))
+            states.append(owner.bit_generator.state.get("has_uint32"))
+        elif isinstance(owner, np.random.RandomState):
+            states.append(owner.get_state()[1:])  # type: ignore[index]
+        elif type(owner) is random.Random:
+            states.append(owner.getstate())
     return [_comparable(state) for state in states]
 
 
 def _comparable(state: object) -> object:
-    return [np.asarray(part).tolist() for part in state.values()] if isinstance(state, dict) else state
-
-
-def _at_hand(function: Any) -> Iterator[object]:
-    if code := getattr(function, "__code__", None):
-        yield from map(function.__globals__.get, code.co_names)
-        yield from function.__defaults__ or ()
-        for cell in function.__closure__ or ():
-            try:
-                yield cell.cell_contents
-            except ValueError:  # a variable that has no value yet
-                continue
+    if isinstance(state, tuple):
+        return [part.tobytes() if isinstance(part, np.ndarray) else part for part in state]
+    return state
