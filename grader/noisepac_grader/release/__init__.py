@@ -1,0 +1,1 @@
+"""What staff hand out: the students' package and the Gradescope autograder. See docs/release.md."""
