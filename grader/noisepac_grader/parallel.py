@@ -29,9 +29,10 @@ def grade_on_all_cores(
     jobs = min(jobs or _MOST_USEFUL_JOBS, pool.available_cores())
     found, confinement = {}, "unknown"
     for task, done in progress(pool.run(lambda: Grader(course, seeds), work, tasks, jobs), len(tasks)):
-        found[task], confinement = (
-            (fault(*task, done.reason), confinement) if isinstance(done, pool.Lost) else done
-        )
+        if isinstance(done, pool.Lost):
+            found[task] = fault(task[0], task[1], done.reason)
+        else:
+            found[task], confinement = done
     results = {
         exercise: [found[exercise, check] for check in exercise.checks] for exercise in course.exercises
     }

@@ -82,6 +82,13 @@ def rare_positives(rng: Generator, epsilon: float) -> Instance:
     return Instance(Conjunction(zs[:1]), product_where(zs, [1.2 * epsilon, *rng.uniform(0.3, 0.7, n - 1)]))
 
 
+def rare_negatives(rng: Generator, epsilon: float) -> Instance:
+    zs = random_literals(rng, n := between(rng, 2, 8))
+    return Instance(
+        Conjunction(zs[:1]), product_where(zs, [1 - 1.03 * epsilon, *rng.uniform(0.3, 0.7, n - 1)])
+    )
+
+
 def nearly_always_true(zs: Sequence[Literal], epsilon: float) -> WeightedPoints:
     """Each literal is false at one light point, and together those points weigh just over epsilon."""
     n = len(zs)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numpy.random import Generator
 
 from noisepac_assignments.common.probes import Probe
-from noisepac_assignments.common.scripts import Family, mixed_queries
+from noisepac_assignments.common.scripts import Family, mixed_queries, noisiest_queries, one_query
 from noisepac_assignments.common.simulation import finest_grid, run_limit
 
 
@@ -37,5 +37,13 @@ BOUND_IS_ZERO = Setting((0, 0), 0, tau=0.15)
 FRAGILE = Setting((0.1, 0.2), 0.25, tau=0.07, raises=True)
 COARSE = Setting((0.05, 0.1), 0.1, tau=0.2)
 FINE = Setting((0, 0.0004), 0.0004, tau=0.0001)
-HEAVY_NOISE = Setting((0.425, 0.44), 0.44, tau=0.12, epsilon=0.3)
+HEAVY_NOISE = Setting((0.425, 0.44), 0.44, tau=0.12, epsilon=0.3, family=noisiest_queries)
+NARROW_WINDOW = Setting((0.445, 0.459), 0.47, tau=0.085, epsilon=0.3, family=one_query)
+LONG_GRID = Setting((0, 0.05), 0.05, tau=0.00015, family=one_query)
 SMALL_EPSILON = Setting((0.15, 0.25), 0.25, tau=0.1, epsilon=0.001)
+
+DEMANDING = [
+    {"setting": NARROW_WINDOW, "delta": 0.3},
+    {"setting": LONG_GRID, "delta": 0.3},
+    {"setting": HEAVY_NOISE, "delta": 0.2},
+]

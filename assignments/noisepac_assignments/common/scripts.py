@@ -12,7 +12,7 @@ from noisepac import Instance, Rectangle, Uniform, WeightedPoints, compile_predi
 from noisepac.predicates.compiler import Chi
 from noisepac.predicates.diagram import BIT_CUTS, FALSE, TRUE, Node, branch
 from noisepac.predicates.predicate import Predicate, predicate
-from noisepac_assignments.common.bits import random_literals
+from noisepac_assignments.common.bits import between, random_literals
 from noisepac_assignments.common.stage import Stage, bit_stage
 
 Ask = Callable[[Predicate, float], float]  # (chi, multiple of the least tolerance) -> the student's answer
@@ -40,12 +40,47 @@ def _finite(stage: Stage, play: Callable[[Ask], None], queries: int, class_size:
     return Script(stage, play, queries, math.log(class_size), max(1, int(math.log2(class_size))))
 
 
+def _most_moved(stage: Stage) -> list[Predicate]:
+    """Noise pulls these far towards 1/2, and a guess that is too high pushes them as far the other way."""
+    close = stage.ladder[0][1]
+    return _compiled(stage, [lambda x, b: close(x) == b, lambda x, b: close(x) != b])
+
+
+def one_query(rng: Generator, epsilon: float) -> Script:
+    """As cheap as a run can be, for settings that take hundreds of guesses."""
+    stage = bit_stage(rng, epsilon, free=0)
+    chi = _most_moved(stage)[between(rng, 0, 1)]
+
+    def play(ask: Ask) -> None:
+        ask(chi, 1)
+
+    return _finite(stage, play, 1, 2)
+
+
+def noisiest_queries(rng: Generator, epsilon: float) -> Script:
+    """One query pins the guess down. Four more have probability 1/2, so no guess can offset their scatter."""
+    stage = bit_stage(rng, epsilon)
+    u, v = stage.free
+    fair: list[Chi] = [
+        lambda x, b: b,
+        lambda x, b: b ^ u(x),
+        lambda x, b: b ^ v(x),
+        lambda x, b: b ^ u(x) ^ v(x),
+    ]
+    pool = [_most_moved(stage)[between(rng, 0, 1)], *_compiled(stage, fair)]
+
+    def play(ask: Ask) -> None:
+        for chi in pool:
+            ask(chi, 1)
+
+    return _finite(stage, play, len(pool), len(pool))
+
+
 def mixed_queries(rng: Generator, epsilon: float, free: int = 2) -> Script:
     """Five queries: a coarse one first, then some that noise moves far, partly and not at all."""
     stage = bit_stage(rng, epsilon, free)
     c, u, v = stage.target_literal, *stage.free[:2]
-    close = stage.good[0][1]
-    agrees = _compiled(stage, [lambda x, b: close(x) == b, lambda x, b: close(x) != b])
+    agrees = _most_moved(stage)
     partly = _compiled(stage, [lambda x, b: c(x) == b if u(x) else v(x), lambda x, b: c(x) != b or v(x)])
     unmoved = _compiled(stage, [lambda x, b: u(x), lambda x, b: u(x) != v(x)])
     labels = _compiled(stage, [lambda x, b: b == 0 and v(x), lambda x, b: b != u(x)])
@@ -123,15 +158,15 @@ def adaptive_queries(rng: Generator, epsilon: float) -> Script:
 def threshold_queries(rng: Generator, epsilon: float) -> Script:
     """Queries about a threshold on the real line, which may be anywhere: an infinite class."""
     values = np.sort(rng.normal(0, 10, 100))
-    box = lambda first, last: Rectangle([values[first]], [values[last]])
     shift = int(100 * epsilon) + 1
-    stage = Stage(
-        Instance(box(30, 69), WeightedPoints(values[:, None])), [], [box(30 - shift, 69), box(30, 69 - shift)]
+    target, *bad = (
+        Rectangle(values[[a]], values[[b]]) for a, b in [(30, 69), (30 - shift, 69), (30, 69 - shift)]
     )
+    stage = Stage(Instance(target, WeightedPoints(values[:, None])), [], list(bad))
     cuts = rng.uniform(values[[15, 40, 75]], values[[25, 60, 85]]).tolist()
-    pool = _compiled(
-        stage, [lambda x, b, a=a, bit=bit: x[0] < a and b == bit for a in cuts for bit in (0, 1)]
-    )  # type: ignore[misc]
+    pool = [
+        compile_predicate(lambda x, b: x[0] < a and b == bit, 1, real=True) for a in cuts for bit in (0, 1)
+    ]
 
     def play(ask: Ask) -> None:
         for i in 1, 4, int(rng.choice([0, 2])), int(rng.choice([3, 5])):

@@ -50,7 +50,8 @@ def require_a_legal_run(trial: Trial, probe: Probe, hint: Callable[[Run], str]) 
     if best.illegal and (query := best.worst):
         where = f"best of your {len(probe.runs)} runs" if len(probe.runs) > 1 else "run"
         trial.about(
-            f"In the {where}, {best.illegal} of {best.asked} answers were illegal. The worst was {query.answer:.4g} "
+            f"In the {where}, {best.illegal} of {best.asked} answers were illegal. The worst was "
+            f"{query.answer:.4g} "
             f"for {query.predicate}, whose probability is {query.truth:.4g}, with tau = {query.tau:.3g}"
         )
         trial.require("worst miss in the best run, in tolerances,", best.miss, "legal", 1, lambda: hint(best))
@@ -76,9 +77,15 @@ def noisy_answers_hint(probe: Probe, best: Run) -> str:
     if best.asked > 100 and best.illegal == 1 and best.last_was_illegal:
         return ADAPTIVE
     if best.worst and best.worst.predicate.if_0 is best.worst.predicate.if_1:
-        return "The worst answer was to a query that ignores the label, so no guess should move it. Is the sample large enough, and the correction confined to X1?"
+        return (
+            "The worst answer was to a query that ignores the label, so no guess should move it. Is the "
+            "sample large enough, and the correction confined to X1?"
+        )
     if len(probe.runs) == 1:
-        return "You ran the learner once. eta_bound is only a bound: what does a wrong eta do to a corrected answer?"
+        return (
+            "You ran the learner once. eta_bound is only a bound: what does a wrong eta do to a corrected "
+            "answer?"
+        )
     return (
         "No guess gave only legal answers. A guess that is off by d moves an answer by d/(1 - 2 eta), and "
         "the correction magnifies sampling error likewise. Are the grid and the samples fine enough for both?"

@@ -15,12 +15,12 @@ _GOOD, _BAD = (0.49, 0.98), (1.03, 1.04, 1.05, 1.06)
 @dataclass(frozen=True)
 class Stage:
     instance: Instance
-    good: list[tuple[float, Hypothesis]]  # with their errors
+    ladder: list[tuple[float, Hypothesis]]  # hypotheses with their errors
     bad: list[Hypothesis]
 
     def worst_allowed(self, epsilon: float) -> Hypothesis:
         """A right learner may return anything within epsilon, so this one returns the worst that it has."""
-        allowed = [each for each in self.good if each[0] <= epsilon]
+        allowed = [each for each in self.ladder if each[0] <= epsilon]
         return max(allowed, key=lambda each: each[0])[1] if allowed else self.instance.target
 
     def any_bad(self, rng: Generator) -> Hypothesis:
@@ -34,16 +34,15 @@ class BitStage(Stage):
 
 
 def bit_stage(rng: Generator, epsilon: float, free: int = 2, also: tuple[float, ...] = ()) -> BitStage:
-    """The target is a fair literal. Overruling it where a rare literal holds costs half of that one's weight."""
+    """The target is a fair literal. Overruling it where another holds costs half of that one's weight."""
     errors = [*also, *(epsilon * share for share in _GOOD + _BAD)]
     c, *others = zs = random_literals(rng, 1 + len(errors) + free)
-    chances = [0.5, *(2 * np.array(errors)), *rng.uniform(0.1, 0.9, free)]
-    spoiled = lambda j, bit: DecisionList([(others[j], bit), (c, 1)], 0)
-    first_bad = len(errors) - len(_BAD)
+    chances = [0.5, *(2 * np.array(errors)), *rng.uniform(0.2, 0.8, free)]
+    spoiled = [[DecisionList([(z, bit), (c, 1)], 0) for bit in (0, 1)] for z in others[: len(errors)]]
     return BitStage(
         Instance(DecisionList([(c, 1)], 0), product_where(zs, chances)),
-        good=[(errors[j], spoiled(j, between(rng, 0, 1))) for j in range(first_bad)],
-        bad=[spoiled(j, bit) for j in range(first_bad, len(errors)) for bit in (0, 1)],
+        ladder=[(error, pair[between(rng, 0, 1)]) for error, pair in zip(errors, spoiled, strict=True)],
+        bad=[h for pair in spoiled[-len(_BAD) :] for h in pair],
         target_literal=c,
         free=others[len(errors) :],
     )

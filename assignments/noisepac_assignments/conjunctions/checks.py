@@ -12,7 +12,7 @@ ORDER = 1
 CPU_SECONDS = 5
 
 PLAIN = (bits.first_and_last, bits.uniform, bits.skewed, bits.correlated)
-EXTREME = (bits.empty_target, bits.no_positives, bits.rare_positives)
+EXTREME = (bits.empty_target, bits.no_positives, bits.rare_positives, bits.rare_negatives)
 
 
 def small_harms(rng: Generator, epsilon: float) -> Instance:
@@ -53,14 +53,26 @@ def hint(h: Conjunction, stat: StatOracle, epsilon: float) -> str:
     if harm(instance, h) >= leak(instance, h):
         worst = max(h.literals, key=lambda z: harm(instance, z))
         if harm(instance, worst) <= epsilon / 2:
-            return "Each literal that you kept rejects few positive examples, but the losses add up. How many can there be?"
-        return "You kept a literal that is often false on positive examples. Which query reveals that, and how do you use its answer?"
+            return (
+                "Each literal that you kept rejects few positive examples, but the losses add up. How "
+                "many can there be?"
+            )
+        return (
+            "You kept a literal that is often false on positive examples. Which query reveals that, and "
+            "how do you use its answer?"
+        )
     if pattern := overlooked(instance, h):
         return pattern
     missed = set(instance.target.literals) - set(h.literals)
     if max(instance.probability(lambda x, b: z(x) == 0) for z in missed) <= epsilon / 2:
-        return "You left out literals of the target that are rarely false, and the cases add up. How rare is rare enough to ignore?"
-    return "You left out a literal of the target. It is never false on a positive example, but which answers may STAT give for a probability of 0?"
+        return (
+            "You left out literals of the target that are rarely false, and the cases add up. How rare is "
+            "rare enough to ignore?"
+        )
+    return (
+        "You left out a literal of the target. It is never false on a positive example, but which answers "
+        "may STAT give for a probability of 0?"
+    )
 
 
 @check(0.5, grid(family=PLAIN + EXTREME, epsilon=[0.1]), trials=3)

@@ -81,17 +81,24 @@ def judge(trial: Trial, stat: StatOracle, epsilon: float) -> None:
 def hint(h: DecisionList, stat: StatOracle, epsilon: float) -> str:
     if not stat.spent.queries:
         return "Your code asked no query, so it cannot know anything about the target."
-    error, losses = stat.instance.error(h), []
+    error = stat.instance.error(h)
+    losses: list[float] = []
     for i in range(min(len(h.rules), 100)):
         fired = DecisionList([(z, 1) for z, _ in h.rules[: i + 1]], 0)
         losses.append(stat.instance.probability(lambda x, b: fired(x) and h(x) != b) - sum(losses))
     if error - sum(losses) > error / 2:
-        return "Most of the error is on examples that reach your default. Does the list end too early, and how is the default chosen?"
+        return (
+            "Most of the error is on examples that reach your default. Does the list end too early, and "
+            "how is the default chosen?"
+        )
     if max(losses) <= min(epsilon / 2, 4 * stat.spent.least_tolerance):
         return (
             "Each of your rules is only a little wrong, but the errors add up. How many rules can there be?"
         )
-    return "One of your rules is wrong on much of what it decides. Which examples reach a rule, and do your queries ask about just those?"
+    return (
+        "One of your rules is wrong on much of what it decides. Which examples reach a rule, and do your "
+        "queries ask about just those?"
+    )
 
 
 @check(3, grid(family=[short_list, constant, skewed, correlated], epsilon=[0.05]), trials=6)

@@ -75,7 +75,7 @@ def judge(
     instance = Instance(target, distribution)
     ex = trial.examples(instance, eta, Budget(examples=max(20, 4 * len(hypotheses)) * enough))
     trial.about(f"{len(hypotheses)} hypotheses, with the target at index {hypotheses.index(target)}")
-    h = trial.call("learn_erm", ex, hypotheses, epsilon, delta, eta_bound, returns=Hypothesis)  # type: ignore[type-abstract]
+    h = trial.call("learn_erm", ex, hypotheses, epsilon, delta, eta_bound, returns=Hypothesis)
     if h not in hypotheses:
         trial.fail(f"You returned {h}, which is not in the list of hypotheses.")
     needed = laird_sample_size(len(hypotheses), epsilon, delta, eta)
@@ -85,7 +85,8 @@ def judge(
 def hint(ex: ExampleOracle, needed: int, eta_bound: float, place: str) -> str:
     if ex.spent.examples < needed:
         return (
-            "On a sample this small a bad hypothesis can beat the target by luck. How wide is the gap between "
+            "On a sample this small a bad hypothesis can beat the target by luck. How wide is the gap "
+            "between "
             "their disagreement rates under noise, and how many rivals get a chance?"
         )
     if place != "any":
@@ -93,8 +94,14 @@ def hint(ex: ExampleOracle, needed: int, eta_bound: float, place: str) -> str:
             f"Your sample was large enough. The target was {place} in the list: is every hypothesis scored?"
         )
     if ex.eta < eta_bound / 2:
-        return "Your sample was large enough. The true noise rate was far below eta_bound: does your choice rely on the bound?"
-    return "Your sample was large enough, so look at the scores. Does every example count, as often as it came, whichever its label?"
+        return (
+            "Your sample was large enough. The true noise rate was far below eta_bound: does your choice "
+            "rely on the bound?"
+        )
+    return (
+        "Your sample was large enough, so look at the scores. Does every example count, as often as it "
+        "came, whichever its label?"
+    )
 
 
 @check(

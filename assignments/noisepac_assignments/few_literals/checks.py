@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from noisepac import Budget, Conjunction, Instance, StatOracle
 from noisepac_assignments.common import bits
-from noisepac_assignments.common.answers import EVERY_BEHAVIOUR, Behaviour, contrary
+from noisepac_assignments.common.answers import EVERY_BEHAVIOUR, Behaviour, contrary, rounded
 from noisepac_assignments.common.bits import Family, between, one_false_each, points_where, random_literals
 from noisepac_assignments.common.hints import harm, leak, overlooked
 from noisepac_grader.checks import check, grid
@@ -49,11 +49,11 @@ def harmful_decoys(rng: Generator, epsilon: float) -> Instance:
 
 
 def thin_target(rng: Generator, epsilon: float) -> Instance:
-    """Each of eight literals rules out little, and hides among literals that are always true."""
-    zs = random_literals(rng, 24)
-    truths = np.hstack([one_false_each(8), np.ones((9, 16), np.uint8)])
+    """Each of six literals rules out little, and hides among literals that are always true."""
+    zs = random_literals(rng, 48)
+    truths = np.hstack([one_false_each(6), np.ones((7, 42), np.uint8)])
     return Instance(
-        Conjunction(zs[:8]), points_where(zs, truths, [1 - 1.3 * epsilon, *[1.3 * epsilon / 8] * 8])
+        Conjunction(zs[:6]), points_where(zs, truths, [1 - 1.9 * epsilon, *[1.9 * epsilon / 6] * 6])
     )
 
 
@@ -75,7 +75,10 @@ def judge(trial: Trial, stat: StatOracle, epsilon: float) -> None:
     k = target_size(stat.instance)
     h = trial.call("learn_few_literals", stat, stat.n, k, epsilon, returns=Conjunction)
     trial.require_error(h, stat.instance, epsilon, lambda: hint(h, stat, k, epsilon))
-    too_long = "Many of these literals rule out the same negatives. When have you taken enough, if STAT never says 0?"
+    too_long = (
+        "Many of these literals rule out the same negatives. When have you taken enough, if STAT never "
+        "says 0?"
+    )
     trial.require("number of literals", len(h), "the limit", size_limit(k, epsilon), too_long)
 
 
@@ -85,18 +88,31 @@ def hint(h: Conjunction, stat: StatOracle, k: int, epsilon: float) -> str:
         return "Your code asked no query, so it cannot know anything about the target."
     if harm(instance, h) >= leak(instance, h):
         if max(harm(instance, z) for z in h.literals) <= epsilon / 2:
-            return "Each literal that you took rejects few positive examples, but the losses add up. How many do you take?"
-        return "You took a literal that is often false on positive examples. Which literals are safe to choose from?"
+            return (
+                "Each literal that you took rejects few positive examples, but the losses add up. How "
+                "many do you take?"
+            )
+        return (
+            "You took a literal that is often false on positive examples. Which literals are safe to "
+            "choose from?"
+        )
     idle = sum(
         leak(instance, Conjunction(set(h.literals) - {z})) == leak(instance, h) for z in h.literals[:40]
     )
     if idle > 1:
-        return "Several of your literals rule out nothing that the others do not. What should the next one be measured against?"
+        return (
+            "Several of your literals rule out nothing that the others do not. What should the next one "
+            "be measured against?"
+        )
     if len(h) == k and not set(h.literals) & set(instance.target.literals):  # type: ignore[attr-defined]
-        return "You stopped at k literals with too many negatives left. Must the best next literal be one of the target's?"
+        return (
+            "You stopped at k literals with too many negatives left. Must the best next literal be one of "
+            "the target's?"
+        )
     return (
         overlooked(instance, h)
-        or "Your conjunction accepts too many negatives. Does it stop too soon, or turn down literals that are safe?"
+        or "Your conjunction accepts too many negatives. Does it stop too soon, or turn down literals "
+        "that are safe?"
     )
 
 
@@ -107,6 +123,7 @@ PLAIN = (
     bits.empty_target,
     bits.no_positives,
     bits.rare_positives,
+    bits.rare_negatives,
 )
 
 
@@ -124,8 +141,10 @@ def every_legal_answer(trial: Trial, family: Family, behaviour: Behaviour, epsil
         *grid(family=[harmless_decoys], behaviour=["exact", "minus"], epsilon=[0.05]),
         *grid(family=[harmless_decoys], behaviour=["plus"], epsilon=[0.0001]),
         *grid(family=[harmful_decoys], behaviour=["minus", contrary], epsilon=[0.05]),
-        *grid(family=[thin_target], behaviour=["minus", "shrink", "random"], epsilon=[0.3]),
-        *grid(family=[thin_target], behaviour=["random"], epsilon=[0.00001]),
+        *grid(family=[thin_target], behaviour=["minus", "random", rounded], epsilon=[0.3]),
+        *grid(
+            family=[bits.rare_positives, bits.rare_negatives], behaviour=["minus", "plus"], epsilon=[0.00001]
+        ),
     ],
 )
 def misleading_literals(trial: Trial, family: Family, behaviour: Behaviour, epsilon: float) -> None:

@@ -1,7 +1,6 @@
 import math
 import tomllib
 from collections.abc import Callable
-from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -47,11 +46,14 @@ def judge_instance(trial: Trial, table: np.ndarray, epsilon: float) -> None:
     found = trial.call("hard_instance", table, epsilon)
     if found is None:
         if len(np.unique(table, axis=0)) > 1:
-            hint = "Your condition on the class is stronger than it need be. What is the least that makes examples necessary?"
+            hint = (
+                "Your condition on the class is stronger than it need be. What is the least that makes "
+                "examples necessary?"
+            )
             trial.fail("You returned None, but this class has a hard instance.", hint)
         return
     try:
-        i, j, listed = found  # type: ignore[misc]
+        i, j, listed = found
         weights = np.array(listed, np.float64)
     except (TypeError, ValueError):
         trial.wrong_type("hard_instance", "(i, j, weights) or None", found)
@@ -89,9 +91,9 @@ def weakest_condition(trial: Trial, family: Family, epsilon: float) -> None:
 def by_brute_force(m: int, weight: float, eta: float) -> float:
     """Go through all 3^m samples. On each, any rule at all is wrong under one of the two targets."""
     one_example = np.array([1 - weight, weight * (1 - eta), weight * eta])
-    first, second = (
-        reduce(np.kron, [chances] * m, np.ones(1)) for chances in (one_example, one_example[[0, 2, 1]])
-    )
+    first = second = np.ones(1)
+    for _ in range(m):
+        first, second = np.kron(first, one_example), np.kron(second, one_example[[0, 2, 1]])
     return float(np.minimum(first, second).sum() / 2)
 
 
@@ -106,7 +108,10 @@ def judge_value(trial: Trial, m: int, weight: float, eta: float, expected: float
     elif weight < 1 and math.isclose(answer, by_brute_force(m, 1, eta)):
         hint = "That would be right if every example fell on the one point that matters."
     elif weight == 1 and m % 2 == 0:
-        hint = "What should the learner do when the evidence for the two concepts is equal, and how often is it then wrong?"
+        hint = (
+            "What should the learner do when the evidence for the two concepts is equal, and how often is "
+            "it then wrong?"
+        )
     trial.fail(f"You returned {answer:.12g}, but the least failure probability is {expected:.12g}.", hint)
 
 

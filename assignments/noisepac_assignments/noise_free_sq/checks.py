@@ -27,7 +27,7 @@ def judge(trial: Trial, family: Family, tau: float, delta: float, epsilon: float
     instance = script.stage.instance
     # Not a bound to aim for: it is many times looser than any that can be proved with ordinary constants.
     ex = trial.examples(instance, budget=Budget(examples=int(2000 * script.queries / tau**2)))
-    h = trial.call("simulate_noise_free", probe, ex, epsilon, delta, returns=Hypothesis)  # type: ignore[type-abstract]
+    h = trial.call("simulate_noise_free", probe, ex, epsilon, delta, returns=Hypothesis)
     require_a_legal_run(trial, probe, lambda run: hint(run, ex))
     require_from_a_run(trial, h, [probe.runs[0].result], instance)
     trial.require_error(
@@ -42,10 +42,19 @@ def hint(run: Run, ex: ExampleOracle) -> str:
     if run.asked > 1000 and run.illegal == 1 and run.last_was_illegal:
         return ADAPTIVE
     if run.asked > 100 and run.illegal < run.asked / 5:
-        return "Nearly every answer was legal, but the learner needs all of them to be. How likely is that with so many queries?"
+        return (
+            "Nearly every answer was legal, but the learner needs all of them to be. How likely is that "
+            "with so many queries?"
+        )
     if run.worst and ex.spent.examples * run.worst.tau**2 < run.asked:
-        return "Your samples are small enough for chance to do this. How does m depend on the tolerance of this very query?"
-    return "Your samples were large, yet an answer was far off. Is it the frequency of this chi on fresh examples?"
+        return (
+            "Your samples are small enough for chance to do this. How does m depend on the tolerance of "
+            "this very query?"
+        )
+    return (
+        "Your samples were large, yet an answer was far off. Is it the frequency of this chi on fresh "
+        "examples?"
+    )
 
 
 @check(

@@ -45,17 +45,29 @@ def hint(h: Rectangle, stat: StatOracle, unlabeled: UnlabeledOracle, family: Fam
     if family is families.far_outliers:
         return "The points here lie at very different scales. Where do your candidates for a side come from?"
     if 0 < unlabeled.spent.examples < 2 * instance.n / epsilon:
-        return "With so few unlabeled points, much weight can lie between two neighbours. How many do all the sides need?"
+        return (
+            "With so few unlabeled points, much weight can lie between two neighbours. How many do all "
+            "the sides need?"
+        )
     if lost > instance.error(h) / 2 and family in (
         families.light_sides,
         families.all_positive,
         families.five_dimensions,
     ):
-        return "Your rectangle loses some positives at each side, and the losses add up. How many sides are there?"
+        return (
+            "Your rectangle loses some positives at each side, and the losses add up. How many sides are "
+            "there?"
+        )
     if instance.distribution.support or family is families.atoms_on_a_slope:
-        return "Single points carry weight here, and the rectangle is closed. Which of < and <= does each step need?"
+        return (
+            "Single points carry weight here, and the rectangle is closed. Which of < and <= does each "
+            "step need?"
+        )
     if lost > instance.error(h) / 2:
-        return "Your rectangle is too small. How much positive weight may lie beyond a side, given what STAT may answer?"
+        return (
+            "Your rectangle is too small. How much positive weight may lie beyond a side, given what STAT "
+            "may answer?"
+        )
     return "Your rectangle is too large. Is every side moved in, also when STAT never answers 0?"
 
 
@@ -111,7 +123,7 @@ def atoms_and_outliers(
         ),
         *grid(family=[families.five_dimensions], behaviour=["plus", "minus"], epsilon=[0.1], delta=[CERTAIN]),
         *grid(family=[families.nearly_everything], behaviour=["minus"], epsilon=[0.002], delta=[0.3]),
-        *grid(family=[families.uniform_box], behaviour=["minus"], epsilon=[0.35], delta=[0.4]),
+        *grid(family=[families.interval], behaviour=["minus"], epsilon=[0.35], delta=[0.4]),
     ],
 )
 def every_side_counts(

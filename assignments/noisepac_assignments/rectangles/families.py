@@ -21,6 +21,10 @@ def uniform_box(rng: Generator, epsilon: float) -> Instance:
     return _box_in_box(rng, between(rng, 1, 2), 0.4)
 
 
+def interval(rng: Generator, epsilon: float) -> Instance:
+    return _box_in_box(rng, 1, 0.5)
+
+
 def five_dimensions(rng: Generator, epsilon: float) -> Instance:
     return _box_in_box(rng, 5, 0.7)
 
@@ -36,8 +40,8 @@ def all_positive(rng: Generator, epsilon: float) -> Instance:
 def clusters(rng: Generator, epsilon: float) -> Instance:
     """Positives in the middle, and negatives just past each side, level with them on the other axis."""
     at = rng.uniform(-50, 50, 2)
-    cell = lambda dx, dy: RealProduct([(a + d, a + d + 1) for a, d in zip(at, (dx, dy), strict=True)])
-    cells = [cell(0, 0), cell(-1, 0), cell(1, 0), cell(0, -1), cell(0, 1)]
+    corners = at + np.array([(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)])
+    cells = [RealProduct(zip(corner, corner + 1, strict=True)) for corner in corners]
     return Instance(Rectangle(at, at + 1), Mixture(cells, [2, 1, 1, 1, 1]))
 
 

@@ -26,7 +26,7 @@ def judge(trial: Trial, setting: Setting, delta: float) -> None:
     per_run = 3 * queries * query_sample_size(setting.tau / 27, delta / (6 * queries), eta_bound)
     per_run += query_sample_size(epsilon / 4, delta / (2 * guesses), eta_bound)
     ex = trial.examples(probe.script.stage.instance, eta, Budget(examples=4 * guesses * per_run))
-    h = trial.call("simulate_sq", probe, ex, epsilon, delta, eta_bound, returns=Hypothesis)  # type: ignore[type-abstract]
+    h = trial.call("simulate_sq", probe, ex, epsilon, delta, eta_bound, returns=Hypothesis)
     require_a_legal_run(trial, probe, lambda best: noisy_answers_hint(probe, best))
     require_good_choice(trial, h, probe, epsilon)
 
@@ -45,7 +45,7 @@ def judge(trial: Trial, setting: Setting, delta: float) -> None:
     ),
 )
 def unknown_noise_rate(trial: Trial, setting: Setting, delta: float) -> None:
-    """With probability 1 - delta some run gets only legal answers, and the result has error at most epsilon."""
+    """With probability 1 - delta some run gets only legal answers, and the error is at most epsilon."""
     judge(trial, setting, delta)
 
 
@@ -61,7 +61,7 @@ def sample_sizes(trial: Trial, setting: Setting, delta: float) -> None:
     judge(trial, setting, delta)
 
 
-@check(0.5, grid(setting=[settings.HEAVY_NOISE], delta=[0.2]))
+@check(0.5, settings.DEMANDING)
 def heavy_noise(trial: Trial, setting: Setting, delta: float) -> None:
-    """The grid, the answers and the final choice are all fine enough when eta is near 1/2."""
+    """The grid, the answers and the final choice are fine enough when eta is near 1/2 or tau is tiny."""
     judge(trial, setting, delta)

@@ -25,7 +25,7 @@ def judge(trial: Trial, setting: Setting, delta: float) -> None:
     scale = (probe.script.vc_dimension + 3) / setting.tau**2 + 1 / epsilon**2
     budget = Budget(examples=int(2e4 * scale / (1 - 2 * eta_bound) ** 2), calls=2)
     ex = trial.examples(probe.script.stage.instance, eta, budget)
-    h = trial.call("simulate_single_sample", probe, ex, epsilon, delta, eta_bound, returns=Hypothesis)  # type: ignore[type-abstract]
+    h = trial.call("simulate_single_sample", probe, ex, epsilon, delta, eta_bound, returns=Hypothesis)
     require_a_legal_run(trial, probe, lambda best: noisy_answers_hint(probe, best))
     require_good_choice(trial, h, probe, epsilon)
 
@@ -38,7 +38,7 @@ def judge(trial: Trial, setting: Setting, delta: float) -> None:
     ),
 )
 def one_sample_for_all_runs(trial: Trial, setting: Setting, delta: float) -> None:
-    """With two calls to ex and probability 1 - delta, some run gets only legal answers and the error is at most epsilon."""
+    """With probability 1 - delta some run gets only legal answers, and the error is at most epsilon."""
     judge(trial, setting, delta)
 
 
@@ -46,11 +46,11 @@ def one_sample_for_all_runs(trial: Trial, setting: Setting, delta: float) -> Non
     3,
     [
         *grid(setting=[settings.COARSE, settings.FINE, settings.SMALL_EPSILON], delta=[0.3]),
-        *grid(setting=[settings.HEAVY_NOISE], delta=[0.2]),
+        *settings.DEMANDING,
     ],
 )
 def sample_sizes(trial: Trial, setting: Setting, delta: float) -> None:
-    """Both samples are large enough, and within budget, for small tolerances, small epsilon and heavy noise."""
+    """The samples and the grid suit small tolerances, small epsilon and heavy noise, within budget."""
     judge(trial, setting, delta)
 
 

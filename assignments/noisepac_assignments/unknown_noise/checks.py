@@ -76,7 +76,7 @@ def judge(
         stage.instance, eta, Budget(examples=int(4000 * cost(epsilon, delta, eta) / (1 - 2 * eta)))
     )
     learner = NoisyLearner(trial.rng, stage, ex, when_low, uses_its_delta)
-    h = trial.call("learn_without_bound", learner, ex, epsilon, delta, returns=Hypothesis)  # type: ignore[type-abstract]
+    h = trial.call("learn_without_bound", learner, ex, epsilon, delta, returns=Hypothesis)
     trial.about("bounds tried: " + ", ".join(f"{run[2]:.5g}" for run in learner.runs[:20]))
     require_from_a_run(trial, h, [run[3] for run in learner.runs], stage.instance)
     trial.require_error(h, stage.instance, epsilon, lambda: hint(learner, h, epsilon, delta))
@@ -86,7 +86,8 @@ def hint(learner: NoisyLearner, h: Hypothesis, epsilon: float, delta: float) -> 
     if not (valid := [run for run in learner.runs if run[2] >= learner.ex.eta]):
         return (
             "No run had a bound as high as the true noise rate. With too low a bound the learner may return "
-            "anything, even the same thing every time. What could you measure that proves a bound high enough?"
+            "anything, even the same thing every time. What could you measure that proves a bound "
+            "high enough?"
         )
     if not (sources := [run for run in valid if run[3] == h]):
         return "Some run had a valid bound, but you returned the result of one that had not."

@@ -7,5 +7,5 @@ from noisepac import Examples, Hypothesis, show
 
 
 def learn_without_bound(noisy_learner: Any, ex: Examples, epsilon: float, delta: float) -> Hypothesis:
-    """The result of one run of noisy_learner(ex, epsilon, delta, eta_bound), with error at most epsilon."""
+    """The result of one of your runs of noisy_learner, with error at most epsilon."""
     raise NotImplementedError

@@ -52,7 +52,7 @@ def sample_of(trial: Trial, n: int, edges: list[tuple[int, int]]) -> tuple[np.nd
     trial.about(f"edges: {edges}", size=n + len(edges))
     returned = trial.call("graph_to_sample", n, edges)
     try:
-        X, y = (np.array(part, np.float64) for part in returned)  # type: ignore[attr-defined]
+        X, y = (np.array(part, np.float64) for part in returned)
     except (TypeError, ValueError):
         trial.wrong_type("graph_to_sample", "a pair (X, y) of arrays or lists", returned)
     if X.size == y.size == 0:
@@ -83,7 +83,7 @@ def cover_number(n: int, edges: list[tuple[int, int]]) -> int:
 
 
 def conjunction_of(chosen: np.ndarray) -> Conjunction:
-    return Conjunction(Literal(v) for v in np.flatnonzero(chosen))
+    return Conjunction(Literal(v) for v in np.flatnonzero(chosen).tolist())
 
 
 def flaw(vertices: Iterable[int], edges: list[tuple[int, int]], least: int) -> tuple[str, str] | None:

@@ -47,7 +47,7 @@ class _Commands(click.Group):
             click.echo(
                 f"{plain(traceback.format_exc())}Error: the grader failed; nothing was graded.", err=True
             )
-        ctx.exit(2)
+        sys.exit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

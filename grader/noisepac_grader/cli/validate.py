@@ -1,7 +1,6 @@
 """The command that tests the checks."""
 
 import sys
-from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -68,10 +67,10 @@ def validate(
         tasks,
         pool.available_cores(),
     )
-    findings = defaultdict(dict[str, Finding])
+    findings: dict[KnownAnswer, dict[str, Finding]] = {answer: {} for answer in answers}
     for (answer, seed), found in options.progress(tried, len(tasks), "Validating"):
         findings[answer][seed] = Finding(found.reason) if isinstance(found, pool.Lost) else found
-    sys.exit(_print_table({answer: findings[answer] for answer in answers}))
+    sys.exit(_print_table(findings))
 
 
 def _print_table(findings: dict["KnownAnswer", dict[str, "Finding"]]) -> int:

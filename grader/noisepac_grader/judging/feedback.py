@@ -53,7 +53,10 @@ def summarise(exercise: Exercise, check: Check, runs: list[CaseRun], notes: list
     # Wrong answers within delta are what the exercise allows. Anything else is worth knowing about.
     if odd := [result for run in runs for result in run.failures if result.outcome != Outcome.WRONG_ANSWER]:
         shown = _most_telling(odd)
-        message = f"Passed, but {len(odd)} of {details['trials']} trials ended badly ({shown.outcome}). {shown.seen}"
+        message = (
+            f"Passed, but {len(odd)} of {details['trials']} trials ended badly ({shown.outcome}). "
+            f"{shown.seen}"
+        )
         details |= _evidence(shown) | {"message": message}
     return check_result(exercise, check, Outcome.PASSED, **details)
 

@@ -1,6 +1,5 @@
 """Runs one check on one answer: its cases in order, each until there is a verdict."""
 
-import itertools
 from collections.abc import Callable
 
 from noisepac import watching
@@ -43,14 +42,14 @@ def run_cases(session: Session, exercise: Exercise, check: Check, seeds: Seeds) 
 
 def _sequential(run: Callable[[int], TrialResult], case: Case) -> CaseRun:
     test = SequentialTest(case["delta"])
-    results, failures = [], 0
-    for number in itertools.count():
-        results.append(result := run(number))
+    results: list[TrialResult] = []
+    failures = 0
+    while True:
+        results.append(result := run(len(results)))
         failures += result.outcome != Outcome.PASSED
         verdict = False if result.ends_check else test.verdict(len(results), failures)
         if verdict is not None:
-            break
-    return CaseRun(case, results, verdict)
+            return CaseRun(case, results, verdict)
 
 
 def _exact(run: Callable[[int], TrialResult], case: Case, trials: int) -> CaseRun:

@@ -175,7 +175,7 @@ class Session:
         if len(frame) > messages.MAX_WORKER_MESSAGE:
             raise self._malformed("a message past the size limit")
         try:
-            return messages.from_worker(frame)  # type: ignore[no-any-return]
+            return messages.from_worker(frame)
         except (ValueError, RecursionError) as error:
             raise self._malformed(str(error)) from None
 
@@ -198,5 +198,8 @@ class Session:
         if raised.kind == "memory":
             said = f"Your code ran out of its {self._exercise.memory_mb} MB of memory. {said}"
             return TrialFailed(Outcome.CRASH, said, traceback=trace, ends_check=True)
-        said = f"Your code calls the library's own {said}. Read it if you like, but hand in a version of your own."
+        said = (
+            f"Your code calls the library's own {said}. Read it if you like, but hand in a version of your "
+            "own."
+        )
         return TrialFailed(Outcome.LIBRARY_CALL, said, traceback=trace, ends_check=True)

@@ -4,14 +4,15 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import numpy as np
 
 from noisepac import Budget, ExampleOracle, Hypothesis, Instance, Rectangle, StatOracle, UnlabeledOracle
-from noisepac.algorithms.noisy_query import estimated_stat
+from noisepac.algorithms.noisy_query import estimated_stat, query_sample_size
 from noisepac.oracles.budget import UNLIMITED
 from noisepac.oracles.statistics import Answerer
+from noisepac.parameters import MAX_EXAMPLES
 from noisepac.predicates.diagram import TooComplex
 from noisepac_grader.checks.seeds import TrialId
 from noisepac_grader.exercise import Exercise
@@ -20,7 +21,6 @@ from noisepac_grader.judging.failures import TrialFailed
 from noisepac_grader.judging.session import Session
 from noisepac_grader.results import Outcome
 
-T = TypeVar("T")
 # A function is called only when the trial has failed, so it may take its time over the evidence.
 Hint = str | Callable[[], str]
 
@@ -79,21 +79,24 @@ class Trial:
         self._instance, self._eta = instance, eta
         return ExampleOracle(instance, eta, self._stream(), budget)
 
-    def noisy_stat(
-        self, instance: Instance, eta: float, delta: float, budget: Budget = UNLIMITED
-    ) -> StatOracle:
-        """STAT estimated from a hidden noisy oracle: some answer is illegal with probability at most delta."""
+    def noisy_stat(self, instance: Instance, eta: float, delta: float, budget: Budget) -> StatOracle:
+        """STAT estimated from a hidden noisy oracle. Its answers are legal except with probability delta."""
+        hardest = query_sample_size(budget.min_tolerance, delta / (budget.queries + 1) ** 2, eta)
+        if (
+            hardest > MAX_EXAMPLES
+        ):  # or else a query within the budget would fail, as if by the student's fault
+            raise ValueError(f"the budget allows a query that needs {hardest:.0e} examples at eta = {eta}")
         return estimated_stat(self.examples(instance, eta), delta, budget)
 
     def unlabeled(self, instance: Instance, budget: Budget = UNLIMITED) -> UnlabeledOracle:
         return UnlabeledOracle(instance.distribution, self._stream(), budget)
 
     def about(self, *facts: object, size: float | None = None) -> None:
-        """Add to the description of the instance. Of the failing trials, the one of least size is reported."""
+        """Add to the description of the instance. The failing trial of least size is the one reported."""
         self._about += facts
         self._size = self._size if size is None else size
 
-    def call(self, function: str, *arguments: Any, returns: type[T] = object) -> T:  # type: ignore[assignment]
+    def call(self, function: str, *arguments: Any, returns: type = object) -> Any:
         """Run the student's function in the worker. What comes back is rebuilt from plain data."""
         named = dict(zip(self._exercise.parameters[function], arguments, strict=True))
         numbers = [f"{name} = {value:.6g}" for name, value in named.items() if isinstance(value, int | float)]

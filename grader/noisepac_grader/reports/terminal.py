@@ -48,9 +48,8 @@ def _exercise_lines(exercise: ExerciseResult, replay: str, width: int) -> list[s
     trials = sum(check.trials for check in checks)
     heading = f"{_marks(exercise.score, exercise.max_score):>9}  {exercise.id:<16}"
     if all(check.outcome == Outcome.PASSED and not check.message for check in checks):
-        lines = [
-            f"{_sign(checks[0])} {click.style(heading, bold=True)} {_count(len(checks), 'check')}, {_count(trials, 'trial')}"
-        ]
+        extent = f"{_count(len(checks), 'check')}, {_count(trials, 'trial')}"
+        lines = [f"{_sign(checks[0])} {click.style(heading, bold=True)} {extent}"]
         return lines + [_field("Note", note, width, indent=4) for note in exercise.notes]
     worst = min(checks, key=lambda check: (check.score is not None, check.outcome == Outcome.PASSED))
     heading = f"{_sign(worst)} {click.style(heading, bold=True)}"
@@ -89,7 +88,7 @@ def explanation(check: CheckResult, replay: str, width: int = 100, indent: int =
 
 
 def _field(label: str, text: str, width: int, indent: int = 0) -> str:
-    """The text beside its label, wrapped unless `width` is 0. Every line is indented, so none can pose as ours."""
+    """The text beside its label, wrapped unless `width` is 0. No line of it can pose as one of ours."""
     lines = plain(text).rstrip().split("\n")
     if width:
         lines = [part for line in lines for part in textwrap.wrap(line, width - indent - _LABEL)]

@@ -110,7 +110,7 @@ class Link:
             said = str(error)[:600]
         parts = [f"{type(error).__name__}: {said}".removesuffix(": "), self.loaded.explain(error)]
         message = "\n".join(part for part in (*parts, explain_refusal(error)) if part)
-        kind = next((name for raised, name in _KINDS if isinstance(error, raised)), "crash")
+        kind: Any = next((name for raised, name in _KINDS if isinstance(error, raised)), "crash")
         return Raised(kind, _sendable(message), _sendable(trace))
 
     def halt(self, kind: Any, message: str) -> NoReturn:

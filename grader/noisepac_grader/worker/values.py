@@ -3,8 +3,8 @@
 import math
 import numbers
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any, Literal, TypeAlias, Union
+from functools import lru_cache, partial
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from msgspec import Struct
@@ -75,23 +75,9 @@ class Opaque(Tagged):
     type_name: str
 
 
-Value: TypeAlias = Union[  # noqa: UP007 (msgspec resolves the forward references through this form)
-    None,
-    bool,
-    int,
-    float,
-    str,
-    Collection,
-    Mapping,
-    Array,
-    OneLiteral,
-    Literals,
-    Rules,
-    Box,
-    Chi,
-    Handle,
-    Opaque,
-]
+Scalar: TypeAlias = bool | int | float | str | None
+Concept: TypeAlias = OneLiteral | Literals | Rules | Box
+Value: TypeAlias = Scalar | Concept | Collection | Mapping | Array | Chi | Handle | Opaque
 _COLLECTIONS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set}
 _ARRAY_TYPES: dict[str, Any] = {"b": "bool", "i": "int64", "u": "int64", "f": "float64"}
 
@@ -99,7 +85,7 @@ _ARRAY_TYPES: dict[str, Any] = {"b": "bool", "i": "int64", "u": "int64", "f": "f
 def pack(value: Any, handle_for: Callable[[Any], Handle | None], depth: int = 0) -> Value:
     if value is None or type(value) in (bool, float) or (type(value) is int and abs(value) < 2**63):
         return value  # type: ignore[no-any-return]
-    inner = lambda item: pack(item, handle_for, depth + 1)
+    inner = partial(pack, handle_for=handle_for, depth=depth + 1)
     match value:
         case _ if depth > MAX_DEPTH:
             pass
@@ -147,7 +133,7 @@ def unpack(value: Value, resolve: Callable[[Handle], Any], depth: int = 0) -> An
         return value
     if depth > MAX_DEPTH + 1:
         raise ValueError("the value is nested too deeply")
-    inner = lambda item: unpack(item, resolve, depth + 1)
+    inner = partial(unpack, resolve=resolve, depth=depth + 1)
     match value:
         case Literals():
             return noisepac.Conjunction(map(_literal, value.codes))
