@@ -64,10 +64,11 @@ class Hypothesis(ABC):
             return as_row([self(x) for x in X])  # type: ignore[return-value]
         rows = as_rows(X)
         require_width(self.width, rows.shape[1])
-        return self._on_rows(rows).astype(np.int64)
+        return self.holds_on(rows).astype(np.int64)
 
-    def _on_rows(self, X: np.ndarray) -> np.ndarray:
-        return on_rows(self.diagram, X)
+    def holds_on(self, X: np.ndarray) -> np.ndarray:
+        """Like predict, as booleans and with no checks."""
+        return on_rows(self.diagram, X).view(np.bool_)
 
     def disagreement(self) -> Predicate:
         """The predicate h(x) != b."""
@@ -100,7 +101,7 @@ class Literal(Hypothesis):
     def _on_point(self) -> Symbol:
         return as_bit(self.diagram)
 
-    def _on_rows(self, X: np.ndarray) -> np.ndarray:
+    def holds_on(self, X: np.ndarray) -> np.ndarray:
         return X[:, self.index] >= 1 if self.positive else X[:, self.index] < 1
 
     def __invert__(self) -> "Literal":
@@ -154,10 +155,10 @@ class Conjunction(Hypothesis):
             node = branch(z.index, BIT_CUTS, (FALSE, node) if z.positive else (node, FALSE))
         return node
 
-    def _on_rows(self, X: np.ndarray) -> np.ndarray:
+    def holds_on(self, X: np.ndarray) -> np.ndarray:
         accepted = np.ones(len(X), np.bool_)
         for z in self.literals[:_LITERALS_ON_EVERY_ROW]:
-            accepted &= z._on_rows(X)
+            accepted &= z.holds_on(X)
         if rest := self.literals[_LITERALS_ON_EVERY_ROW:]:
             left = np.flatnonzero(accepted)
             indices, signs = zip(*map(_sort_key, rest), strict=True)
@@ -222,10 +223,10 @@ class DecisionList(Hypothesis):
                 return BITS[bit]
         return BITS[self.default]
 
-    def _on_rows(self, X: np.ndarray) -> np.ndarray:
+    def holds_on(self, X: np.ndarray) -> np.ndarray:
         ones, undecided = np.zeros(len(X), np.bool_), np.ones(len(X), np.bool_)
         for z, bit in self.rules:
-            fired = z._on_rows(X) & undecided
+            fired = z.holds_on(X) & undecided
             undecided ^= fired
             if bit:
                 ones |= fired
@@ -260,7 +261,7 @@ class Rectangle(Hypothesis):
             node = choose(both(at_least(j, self.low[j]), negation(too_high)), node, FALSE)
         return node
 
-    def _on_rows(self, X: np.ndarray) -> np.ndarray:
+    def holds_on(self, X: np.ndarray) -> np.ndarray:
         inside = np.ones(len(X), np.bool_)
         for column, low, high in zip(X.T, self.low, self.high, strict=False):
             inside &= (column >= low) & (column <= high)

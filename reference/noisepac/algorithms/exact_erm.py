@@ -20,6 +20,8 @@ def best_conjunction(X: Any, y: Any, counts: Any = None, monotone: bool = False)
     """
     X, y = as_rows(X), np.asarray(y)
     n = whole("n", X.shape[1], 1, MAX_VARIABLES)
+    if counts is not None and not np.array_equal(counts, abs(np.asarray(counts, np.int64))):
+        raise out_of_range("counts", counts, "whole numbers of at least 0")
     counts = np.ones(len(X), np.int64) if counts is None else np.asarray(counts, np.int64)
     for name, bits in ("X", X), ("y", y):
         if len(bits) != len(counts) or not ((bits == 0) | (bits == 1)).all():

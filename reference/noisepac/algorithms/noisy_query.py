@@ -7,7 +7,7 @@ from typing import NamedTuple
 from noisepac.oracles.budget import UNLIMITED, Budget
 from noisepac.oracles.examples import ExampleOracle, Examples
 from noisepac.oracles.statistics import StatOracle
-from noisepac.parameters import confidence, noise_rate, tolerance, whole
+from noisepac.parameters import MAX_EXAMPLES, confidence, noise_rate, tolerance, whole
 from noisepac.predicates.compiler import Chi, compile_predicate
 from noisepac.predicates.predicate import Predicate
 from noisepac.predicates.work import remembered
@@ -22,6 +22,7 @@ class NoisyStatistics(NamedTuple):
 
     def corrected(self, eta: float) -> float:
         """Equation 5.2: the probability of chi without noise. Clamping can only bring it closer."""
+        eta = noise_rate(eta)
         return min(1.0, max(0.0, self.p1 * (self.q - eta) / (1 - 2 * eta) + self.r))
 
 
@@ -35,7 +36,7 @@ def counted_regions(chi: Predicate) -> tuple[Predicate, Predicate, Predicate]:
 def noisy_statistics(ex: Examples, chi: Chi, m: int) -> NoisyStatistics:
     """p1, q and r from one sample. The chapter waits for examples in X1, which may never come."""
     regions = counted_regions(compile_predicate(chi, ex.n, ex.real))
-    in_x1, true_in_x1, true_in_x2 = ex.count_together(regions, whole("m", m, 1, 10**18))
+    in_x1, true_in_x1, true_in_x2 = ex.count_together(regions, m := whole("m", m, 1, MAX_EXAMPLES))
     return NoisyStatistics(in_x1 / m, true_in_x1 / in_x1 if in_x1 else 0.0, true_in_x2 / m)
 
 

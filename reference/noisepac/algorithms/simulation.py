@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 from typing import Protocol
 
 from noisepac.algorithms.noisy_query import noisy_statistics, query_sample_size
@@ -11,8 +12,8 @@ from noisepac.oracles.budget import Account, Budget
 from noisepac.oracles.events import show
 from noisepac.oracles.examples import Examples
 from noisepac.oracles.statistics import Stat
-from noisepac.parameters import ParameterError, accuracy, confidence, noise_rate
-from noisepac.predicates.compiler import Chi
+from noisepac.parameters import ParameterError, accuracy, confidence, noise_rate, number, tolerance, whole
+from noisepac.predicates.compiler import Chi, UnsupportedPredicate, compile_predicate
 from noisepac.predicates.diagram import TooComplex
 
 
@@ -26,19 +27,28 @@ class SQLearner(Protocol):
 
 def noise_guesses(tau_min: float, eta_bound: float) -> Iterator[float]:
     """A grid so fine that the guess nearest to eta moves no answer by more than tau_min/2."""
-    bound = Fraction(noise_rate(eta_bound, "eta_bound")).limit_denominator(10**12)
-    spacing = Fraction(tau_min).limit_denominator(10**12) * (1 - 2 * bound)
+    bound = _as_meant(noise_rate(eta_bound, "eta_bound"))
+    spacing = _as_meant(number("tau_min", tau_min, 0, 1, "(]")) * (1 - 2 * bound)
     return (float(min(i * spacing, bound)) for i in range(math.ceil(bound / spacing) + 1))
 
 
+def _as_meant(value: float) -> Fraction:
+    """3/10 for 0.3, so that rounding does not add a guess."""
+    simple = Fraction(value).limit_denominator(10**12)
+    return simple if math.isclose(simple, value, rel_tol=1e-15) else Fraction(value)
+
+
+@lru_cache(maxsize=1 << 8)
 def simulated_query_sample_size(tau: float, max_queries: int, delta: float, eta_bound: float) -> int:
     """Keeps every answer of one run within tau/2 of its mean, except with probability delta/2."""
-    return query_sample_size(tau / 2, delta / (2 * max_queries), eta_bound)
+    share = confidence(delta) / (2 * whole("max_queries", max_queries, 1))
+    return query_sample_size(tolerance(tau) / 2, share, noise_rate(eta_bound, "eta_bound"))
 
 
 def selection_sample_size(guesses: int, epsilon: float, delta: float, eta_bound: float) -> int:
     """Keeps every disagreement rate within epsilon (1 - 2 eta_bound)/4, except with probability delta/2."""
-    return query_sample_size(accuracy(epsilon) / 4, confidence(delta) / (2 * guesses), eta_bound)
+    share = confidence(delta) / (2 * whole("guesses", guesses, 1))
+    return query_sample_size(accuracy(epsilon) / 4, share, noise_rate(eta_bound, "eta_bound"))
 
 
 def simulate_sq(
@@ -67,21 +77,22 @@ def run_with_guess(
     oracle_failures = []
 
     def stat(chi: Chi, tau: float) -> float:
+        m = simulated_query_sample_size(tau, M, delta, eta_bound)
         account.charge_query(tau)
+        query = compile_predicate(chi, ex.n, ex.real)
         try:
-            m = simulated_query_sample_size(tau, M, delta, eta_bound)
-            return noisy_statistics(ex, chi, m).corrected(guess)
+            return noisy_statistics(ex, query, m).corrected(guess)
         except Exception as failure:
             oracle_failures.append(failure)
             raise
 
     try:
         h = learner(stat, epsilon)
-    except Exception:
-        if oracle_failures:  # not the learner's doing, and no other guess would fare better
+    except Exception as failure:
+        if oracle_failures or isinstance(failure, UnsupportedPredicate):  # no other guess would fare better
             raise
         return None
-    return h if isinstance(h, Hypothesis) else None
+    return h if isinstance(h, Hypothesis) and h.width <= ex.n else None
 
 
 def least_disagreeing(ex: Examples, candidates: list[Hypothesis], m: int) -> Hypothesis:

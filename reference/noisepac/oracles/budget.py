@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from noisepac.parameters import number
+
 
 class BudgetExceeded(Exception):
     """The call would go past the oracle's budget, so it was not answered."""
@@ -14,6 +16,10 @@ class Budget:
     calls: float = math.inf
     queries: float = math.inf
     min_tolerance: float = 0
+
+    def __post_init__(self) -> None:
+        for name, limit in vars(self).items():
+            number(name, limit, 0, math.inf, "[]")
 
 
 UNLIMITED = Budget()
@@ -27,13 +33,16 @@ class Account:
     queries: int = 0
     least_tolerance: float = math.inf
 
-    def charge_examples(self, m: int, calls: int = 1) -> None:
+    def require_examples(self, m: int, calls: int = 1) -> None:
         if self.calls + calls > self.budget.calls:
             raise BudgetExceeded(f"more than {self.budget.calls:,.0f} calls to the oracle")
         if self.examples + m > self.budget.examples:
             raise BudgetExceeded(
                 f"{self.examples + m:,} examples, with a budget of {self.budget.examples:,.0f}"
             )
+
+    def charge_examples(self, m: int, calls: int = 1) -> None:
+        self.require_examples(m, calls)
         self.examples += m
         self.calls += calls
 

@@ -16,7 +16,6 @@ from noisepac.oracles.outcomes import FEW_PREDICATES, Outcomes, joint_outcomes, 
 from noisepac.parameters import noise_rate, out_of_range, sample_size
 from noisepac.predicates.compiler import Chi, compile_predicate
 from noisepac.predicates.predicate import Predicate
-from noisepac.predicates.samples import on_rows
 from noisepac.predicates.work import Memo
 
 MAX_CELLS = 1 << 28
@@ -98,7 +97,7 @@ class ExampleOracle(Examples):
     def _examples(self, rng: np.random.Generator, m: int) -> Drawn:
         X = self.instance.distribution.sample(rng, m)
         flipped = toss(rng, np.array([self.eta]), m).ravel() if self.eta else np.zeros(m, np.uint8)
-        return Drawn(X, on_rows(self.instance.target.diagram, X) ^ flipped, flipped)
+        return Drawn(X, self.instance.target.holds_on(X).view(np.uint8) ^ flipped, flipped)
 
     def upcoming(self) -> Drawn:
         """The examples that the next calls of draw() will give, at least one. Looking costs nothing."""
@@ -130,7 +129,7 @@ class ExampleOracle(Examples):
         return widened(self._block.X[i]), np.int64(self._block.y[i])
 
     def draw_compact(self, m: float) -> tuple[np.ndarray, np.ndarray]:
-        self._require_affordable(m)
+        self.spent.require_examples(sample_size(m))
         size = drawable(m, self.n, self.max_cells)
         self.spent.charge_examples(size)
         drawn = self._examples(self._rng, size)
@@ -139,7 +138,7 @@ class ExampleOracle(Examples):
         return drawn.X, drawn.y
 
     def tally_compact(self, m: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        self._require_affordable(m)
+        self.spent.require_examples(sample_size(m))
         possible = self._possible_examples
         size = sample_size(m) if possible else drawable(m, self.n, self.max_cells)
         self.spent.charge_examples(size)
@@ -156,7 +155,7 @@ class ExampleOracle(Examples):
         np.add.at(totals, place, counts)
         X, y = rows[:, :-1], rows[:, -1].astype(np.uint8)
         if watch := watcher.get():
-            watch(Tallied(X, y, y ^ on_rows(self.instance.target.diagram, X), totals))
+            watch(Tallied(X, y, y ^ self.instance.target.holds_on(X), totals))
         return X, y, totals
 
     def count_together(self, predicates: tuple[Predicate, ...], m: int) -> list[int]:
@@ -169,11 +168,6 @@ class ExampleOracle(Examples):
         if watch := watcher.get():
             watch(Counted(predicates, m, tuple(counts)))
         return counts
-
-    def _require_affordable(self, m: float) -> None:
-        """Report an overdrawn budget ahead of a sample that is too large to hold."""
-        if self.spent.examples + (size := sample_size(m)) > self.spent.budget.examples:
-            self.spent.charge_examples(size)
 
     @cached_property
     def _possible_examples(self) -> Outcomes | None:
@@ -192,8 +186,10 @@ class UnlabeledOracle:
         self._rng = np.random.default_rng(seed)
 
     def __call__(self, m: float) -> np.ndarray:
-        self.spent.charge_examples(sample_size(m))
-        X = self.distribution.sample(self._rng, drawable(m, self.distribution.n, self.max_cells))
+        self.spent.require_examples(sample_size(m))
+        size = drawable(m, self.distribution.n, self.max_cells)
+        self.spent.charge_examples(size)
+        X = self.distribution.sample(self._rng, size)
         if watch := watcher.get():
             watch(DrawnUnlabeled(X))
         return widened(X)

@@ -8,14 +8,17 @@ from noisepac.distributions.base import Support
 from noisepac.instance import Instance
 from noisepac.parameters import out_of_range
 from noisepac.predicates.predicate import Predicate, always
-from noisepac.predicates.samples import RowSets, on_rows
+from noisepac.predicates.samples import RowSets
 from noisepac.predicates.work import charge, limited
 
 MAX_OUTCOMES = 1 << 12
 _MAX_TABLE_CELLS = 1 << 24
 FEW_PREDICATES = 4
-_STEPS_PER_CELL = 3
+_STEPS_PER_CELL = 4
+_STEPS_PER_SPLIT = 50
 _EXACT_IN_FLOATS = 1 << 52
+_MODERATE = 1 << 40
+_RARE = 1e-7  # well below _MODERATE / MAX_EXAMPLES
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +36,14 @@ class Outcomes:
 
     def frequencies(self, rng: np.random.Generator, m: int) -> np.ndarray:
         """How often each outcome comes in m examples."""
-        if m <= _EXACT_IN_FLOATS:
-            return rng.multinomial(m, self.chances)
-        # NumPy works in floats, which would make every large count even. A small part fills the gaps.
-        return rng.multinomial(m - (1 << 40), self.chances) + rng.multinomial(1 << 40, self.chances)
+        if m <= 16 * _MODERATE or self.chances[0] >= _RARE:
+            return _multinomial(rng, m, self.chances)
+        # NumPy is biased for a rare outcome among so many. Think of an example as a uniform number, with the
+        # rare outcomes next to 0: only the lowest few can fall there, and they are uniform below the next.
+        rare, common = np.split(self.chances, [np.searchsorted(self.chances.cumsum(), _RARE)])
+        edge = rng.beta(_MODERATE + 1, m - _MODERATE)
+        few = rng.multinomial(_MODERATE, [*(rare / edge), 0])[:-1]
+        return np.concatenate([few, _multinomial(rng, m - int(few.sum()), common / common.sum())])
 
     def totals(self, rng: np.random.Generator, m: int) -> list[int]:
         """How often each column of the table holds in m examples."""
@@ -48,10 +55,17 @@ class Outcomes:
         return totals
 
 
+def _multinomial(rng: np.random.Generator, m: int, chances: np.ndarray) -> np.ndarray:
+    if m <= _EXACT_IN_FLOATS:
+        return rng.multinomial(m, chances)
+    # NumPy works in floats, which would make every large count even. A moderate part fills the gaps.
+    return rng.multinomial(m - _MODERATE, chances) + rng.multinomial(_MODERATE, chances)
+
+
 def labelled_support(instance: Instance, support: Support, eta: float) -> Outcomes:
     """Every possible example, as the row (x, b)."""
     points, weights = support
-    clean = on_rows(instance.target.diagram, points)
+    clean = instance.target.holds_on(points).view(np.uint8)
     table = np.column_stack([np.concatenate([points, points]), np.concatenate([clean, 1 - clean])])
     return Outcomes.of(np.concatenate([(1 - eta) * weights, eta * weights]), table)
 
@@ -71,6 +85,7 @@ def joint_outcomes(instance: Instance, eta: float, predicates: tuple[Predicate, 
             if inside.impossible or inside == cell:
                 split.append((cell, chance, bits + (b"\0" if inside.impossible else b"\1")))
                 continue
+            charge(_STEPS_PER_SPLIT)
             for part, bit in (cell & opposite, b"\0"), (inside, b"\1"):
                 if share := instance.probability(part, eta):
                     split.append((part, share, bits + bit))
@@ -91,7 +106,7 @@ def _on_support(
     """An outcome for each point and label."""
     points, weights = support
     sets, size = RowSets(points), len(points)
-    clean = sets.bits(sets.holding(instance.target.diagram))
+    clean = instance.target.holds_on(points)
     table = np.empty((len(predicates), 2 * size), np.uint8)
     for row, chi in zip(table, predicates, strict=True):
         row[:size], row[size:] = sets.bits(sets.holding(chi.if_0)), sets.bits(sets.holding(chi.if_1))
