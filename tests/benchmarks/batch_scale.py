@@ -45,8 +45,10 @@ def main(sizes):
             bare = [sys.executable, "-c", BARE_LOOP, room.course, room.root / "secret.txt", room.download]
             room.download = write_zip(room.root / "class.zip", files)
             batch = [*COMMAND, *room.arguments()]
+            one_core = [*batch, "--jobs", "1", "--out", room.root / "one core"]
             for name, command in (
                 ("bare grading loop", bare),
+                ("batch, --jobs 1", one_core),
                 ("batch", batch),
                 ("rerun, nothing changed", batch),
             ):

@@ -16,6 +16,9 @@ from noisepac_grader.grading import Grader
 from noisepac_grader.lms.downloads.source import read_entries
 from noisepac_grader.submission import Missing, Submission, from_files
 
+# Each process starts its own sandbox, which costs as much as a few checks.
+_CHECKS_WORTH_A_PROCESS = 16
+
 
 @dataclass(frozen=True)
 class _Update:
@@ -38,7 +41,9 @@ def one_per_hand_in(students: Sequence[Student]) -> dict[str, Student]:
     return {each.hand_in.key: each for each in students if each.hand_in and not each.unmatched}
 
 
-def regrade(plan: Plan, hand_ins: dict[str, Student], forced: Collection[str], jobs: int) -> Iterator[bool]:
+def regrade(
+    plan: Plan, hand_ins: dict[str, Student], forced: Collection[str], jobs: int | None
+) -> Iterator[bool]:
     """Yields once for each hand-in, whether it had to be run. `forced` exercises run even if unchanged."""
 
     @contextmanager
@@ -53,6 +58,8 @@ def regrade(plan: Plan, hand_ins: dict[str, Student], forced: Collection[str], j
         except Unreadable as error:
             return _stopped(stored, Status.UNREADABLE, str(error))
 
+    checks = len(hand_ins) * sum(len(exercise.checks) for exercise in plan.course.exercises)
+    jobs = min(jobs or checks // _CHECKS_WORTH_A_PROCESS, pool.available_cores())
     plan.exercises_for("")  # worked out once, before the fork
     with closing(pool.run(open_desk, work, list(hand_ins), jobs)) as finished:
         for key, update in finished:

@@ -26,7 +26,7 @@ class Request:
     options: dict[str, str]  # course, gradebook, column and overrides, where given
     only: tuple[str, ...] = ()
     secret: Path | None = None
-    jobs: int = 1
+    jobs: int | None = None
     regrade_all: bool = False
     replace_grades: bool = False
     forget: bool = False

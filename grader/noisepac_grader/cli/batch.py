@@ -56,10 +56,8 @@ def batch(
     """
     with _interruptible():
         from noisepac_grader.batch.runs import Request, grade_class
-        from noisepac_grader.pool import available_cores
 
         given = {name: value for name, value in options.items() if value is not None}
-        jobs = min(jobs or available_cores(), available_cores())
         request = Request(download, out, given, only, secret, jobs, regrade, replace_grades, forget)
         summary = grade_class(request, progress)
     overview = summary.publication.overview

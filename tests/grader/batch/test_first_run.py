@@ -69,6 +69,17 @@ def test_moodle_with_a_late_rule_and_a_feedback_zip(room):
     assert [row["Grade"] for row in room.rows("upload.csv")] == ["18", "18"]
 
 
+def test_a_gradescope_team_is_graded_once_and_uploaded_to_canvas(room):
+    members = '[{":sid": "0071", ":name": Ada}, {":sid": "0074", ":name": Di}]'
+    room.hand_in({"submission_metadata.yml": f"s1:\n  :submitters: {members}", "s1/a.py": HALF})
+    assert "1 run now" in room.batch("--gradebook", SAMPLES / "canvas.csv")
+    assert [(row["ID"], row["Noise (701)"]) for row in room.rows("upload.csv")] == [
+        ("101", "10"),
+        ("104", "10"),
+    ]
+    assert "Specimen" in room.page("0074") and "Specimen" not in room.page("0071")
+
+
 def test_marks_depend_neither_on_jobs_nor_on_order_nor_on_only(room):
     files = varied_class(6)
     room.hand_in(files)

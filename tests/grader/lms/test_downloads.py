@@ -77,6 +77,15 @@ def test_canvas(download_of):
     assert (download.lms, download.unmatched) == ("Canvas", ["stray.py"])
 
 
+@pytest.mark.parametrize(
+    "name", ["x_LATE_30102_8800009_{}.py", "30102_8800009_{}.py", "x_30102_assignsubmission_file_{}.py"]
+)
+def test_a_files_name_cannot_make_it_a_classmates(download_of, name):
+    files = {f"ada_999_880001{number}_{name.format(number)}": "" for number in range(4)}
+    download = download_of(files | {"bo_30102_8800002_a.py": "", "cy_30103_8800003_a.py": ""})
+    assert {key: len(own) for key, own in latest(download).items()} == {"999": 4, "30102": 1, "30103": 1}
+
+
 def test_anonymous_canvas(download_of):
     download = download_of({"anon_a1B2c_8800001_a.py": "1", "LATE_anon_54321_8800002_a.py": "2"})
     assert latest(download) == {"a1B2c": {"a.py": "1"}, "54321": {"a.py": "2"}}

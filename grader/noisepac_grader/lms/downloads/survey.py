@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from pathlib import Path
 
 from noisepac_grader.errors import BadInput
@@ -53,16 +53,16 @@ def _recognise(source: Source, entries: list[str]) -> tuple[str, list[Piece]]:
     def receipt(entry: str) -> str:
         return read_start(source, entry, _RECEIPT_BYTES).decode("utf-8-sig", errors="replace")
 
-    layouts: dict[str, Callable[[], list[Piece]]] = {
-        "Moodle": lambda: moodle.pieces(entries),
-        "Brightspace": lambda: brightspace.pieces(entries),
-        "Blackboard": lambda: blackboard.pieces(entries, receipt),
-        "Canvas": lambda: canvas.pieces([entry for entry in entries if not source.is_folder(entry)]),
+    layouts = {
+        "Moodle": moodle.pieces(entries),
+        "Brightspace": brightspace.pieces(entries),
+        "Blackboard": blackboard.pieces(entries, receipt),
+        "Canvas": canvas.pieces([entry for entry in entries if not source.is_folder(entry)]),
     }
     work = [entry for entry in entries if not _is_staff_file(source, entry)]
-    for lms, layout in layouts.items():
-        if (pieces := layout()) and 2 * len(pieces) >= len(work):
-            return lms, pieces
+    lms = max(layouts, key=lambda name: len(layouts[name]))
+    if layouts[lms] and 2 * len(layouts[lms]) >= len(work):
+        return lms, layouts[lms]
     return FOLDER, [
         Piece(entry, Person(entry), "")
         if source.is_folder(entry)
