@@ -12,7 +12,7 @@ import msgspec
 from noisepac_grader.grading import versions
 from noisepac_grader.release.gradescope.lateness import Lateness
 from noisepac_grader.release.gradescope.schedule import Progress
-from noisepac_grader.release.portable import COURSE_NAME
+from noisepac_grader.release.portable import COURSE_NAME, WORK
 from noisepac_grader.reports.terminal import explanation, replay_command
 from noisepac_grader.results import CheckResult
 from noisepac_grader.text import plain
@@ -41,6 +41,8 @@ def results_json(progress: Progress, late: Lateness, seconds: float) -> bytes:
         ]
     notes = [*progress.notes, *(note for check in checks for note in check.notes)]
     lines += [late.note, *(f"Note: {' '.join(note.split())}" for note in dict.fromkeys(notes))]
+    if any(check.replay for check in checks):
+        lines.append(f"A Replay command steps through that trial. Run it in your {WORK} folder.")
     tests = [_test(f"{exercise.id}: {check.name}", check) for (exercise, _), check in progress.checks.items()]
     facts = {"complete": not waiting, "confinement": progress.confinement, "versions": versions()}
     return _encoded(score, lines, tests=tests, execution_time=round(seconds), extra_data=facts)
