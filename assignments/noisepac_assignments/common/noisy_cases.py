@@ -1,12 +1,13 @@
 """The settings in which both simulations under noise are tried."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from numpy.random import Generator
 
 from noisepac_assignments.common.probes import Probe
-from noisepac_assignments.common.scripts import Family, mixed_queries, noisiest_queries, one_query
+from noisepac_assignments.common.scripts import Family, mixed_queries, one_query
 from noisepac_assignments.common.simulation import finest_grid, run_limit
+from noisepac_grader.checks.definition import Case
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,16 @@ BOUND_IS_ZERO = Setting((0, 0), 0, tau=0.15)
 FRAGILE = Setting((0.1, 0.2), 0.25, tau=0.07, raises=True)
 COARSE = Setting((0.05, 0.1), 0.1, tau=0.2)
 FINE = Setting((0, 0.0004), 0.0004, tau=0.0001)
-HEAVY_NOISE = Setting((0.425, 0.44), 0.44, tau=0.12, epsilon=0.3, family=noisiest_queries)
+HEAVY_NOISE = Setting((0.425, 0.44), 0.44, tau=0.12, epsilon=0.3)
 NARROW_WINDOW = Setting((0.445, 0.459), 0.47, tau=0.085, epsilon=0.3, family=one_query)
 LONG_GRID = Setting((0, 0.05), 0.05, tau=0.00015, family=one_query)
 SMALL_EPSILON = Setting((0.15, 0.25), 0.25, tau=0.1, epsilon=0.001)
 
-DEMANDING = [
-    {"setting": NARROW_WINDOW, "delta": 0.3},
-    {"setting": LONG_GRID, "delta": 0.3},
-    {"setting": HEAVY_NOISE, "delta": 0.2},
-]
+
+def demanding(family: Family) -> list[Case]:
+    """Two cases for the grid, and one in which `family` tests the samples under heavy noise."""
+    return [
+        {"setting": NARROW_WINDOW, "delta": 0.3},
+        {"setting": LONG_GRID, "delta": 0.3},
+        {"setting": replace(HEAVY_NOISE, family=family), "delta": 0.2},
+    ]

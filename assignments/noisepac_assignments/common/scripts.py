@@ -46,15 +46,21 @@ def _most_moved(stage: Stage) -> list[Predicate]:
     return _compiled(stage, [lambda x, b: close(x) == b, lambda x, b: close(x) != b])
 
 
-def one_query(rng: Generator, epsilon: float) -> Script:
+def one_query(rng: Generator, epsilon: float, times: int = 1) -> Script:
     """As cheap as a run can be, for settings that take hundreds of guesses."""
     stage = bit_stage(rng, epsilon, free=0)
     chi = _most_moved(stage)[between(rng, 0, 1)]
 
     def play(ask: Ask) -> None:
-        ask(chi, 1)
+        for _ in range(times):
+            ask(chi, 1)
 
-    return _finite(stage, play, 1, 2)
+    return _finite(stage, play, times, 2)
+
+
+def repeated_query(rng: Generator, epsilon: float) -> Script:
+    """With fresh samples, a wrong guess is unlikely to be lucky six times."""
+    return one_query(rng, epsilon, times=6)
 
 
 def noisiest_queries(rng: Generator, epsilon: float) -> Script:

@@ -54,7 +54,7 @@ def require_a_legal_run(trial: Trial, probe: Probe, hint: Callable[[Run], str]) 
             f"{query.answer:.4g} "
             f"for {query.predicate}, whose probability is {query.truth:.4g}, with tau = {query.tau:.3g}"
         )
-        trial.require("worst miss in the best run, in tolerances,", best.miss, "legal", 1, lambda: hint(best))
+        trial.require("worst miss / tau", best.miss, "the limit", 1, lambda: hint(best))
 
 
 def require_good_choice(trial: Trial, h: Hypothesis, probe: Probe, epsilon: float) -> None:

@@ -120,7 +120,7 @@ def fewest_disagreements(
 
 @check(0.5, grid(family=[near_misses, intervals], eta=[0, 0.1], delta=[0.25]))
 def loose_bound(trial: Trial, family: Family, eta: float, delta: float) -> None:
-    """The same when the true noise rate is far below eta_bound."""
+    """With probability 1 - delta the error is at most epsilon, also if eta is far below eta_bound."""
     judge(trial, family, 0.14, delta, eta, 0.4)
 
 

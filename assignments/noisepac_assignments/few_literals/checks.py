@@ -49,8 +49,9 @@ def harmful_decoys(rng: Generator, epsilon: float) -> Instance:
 
 
 def thin_target(rng: Generator, epsilon: float) -> Instance:
-    """Each of six literals rules out little, and hides among literals that are always true."""
-    zs = random_literals(rng, 48)
+    """Each of six literals rules out little. Useless ones lie on both sides, to win any tie."""
+    in_order = sorted(random_literals(rng, 48))
+    zs = in_order[21:] + in_order[:21]
     truths = np.hstack([one_false_each(6), np.ones((7, 42), np.uint8)])
     return Instance(
         Conjunction(zs[:6]), points_where(zs, truths, [1 - 1.9 * epsilon, *[1.9 * epsilon / 6] * 6])
@@ -148,7 +149,7 @@ def every_legal_answer(trial: Trial, family: Family, behaviour: Behaviour, epsil
     ],
 )
 def misleading_literals(trial: Trial, family: Family, behaviour: Behaviour, epsilon: float) -> None:
-    """The same when many literals look as useful as the target's, or more so."""
+    """The error and the size are within their limits when many literals look as useful as the target's."""
     instance = family(trial.rng, epsilon)
     judge(trial, trial.stat(instance, behaviour, budget(instance, epsilon)), epsilon)
 

@@ -84,7 +84,7 @@ def hard_pairs(trial: Trial, family: Family, epsilon: float) -> None:
 
 @check(2, grid(family=[two_constants, one_point, one_difference, one_concept], epsilon=[0.25]), trials=12)
 def weakest_condition(trial: Trial, family: Family, epsilon: float) -> None:
-    """The same for the smallest and the most degenerate classes."""
+    """hard_instance finds a hard pair whenever there is one, even in the most degenerate classes."""
     judge_instance(trial, family(trial.rng), epsilon)
 
 
@@ -129,12 +129,12 @@ def every_example_informs(trial: Trial, m: int) -> None:
 
 @check(2, [*grid(m=range(1, 9), eta=[None]), *grid(m=[0, 3], eta=[0.0, None])], trials=2)
 def rare_point(trial: Trial, m: int, eta: float | None) -> None:
-    """The same for any weight, with or without noise, and with no examples at all."""
+    """least_failure is right to within 1e-9 for any weight, without noise, and with no examples."""
     small_case(trial, m, eta=eta)
 
 
 @check(2, grid(row=range(len(STORED))))
 def large_samples(trial: Trial, row: int) -> None:
-    """The same for m up to 200."""
+    """least_failure is right to within 1e-9 for m up to 200."""
     small_case(trial, between(trial.rng, 2, 5))
     judge_value(trial, *STORED[row])

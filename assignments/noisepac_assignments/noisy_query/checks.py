@@ -144,7 +144,7 @@ def undoes_the_noise(trial: Trial, family: Family, tau: float, delta: float, eta
 
 @check(0.5, grid(family=[label_ignored, label_rarely_matters, label_partly_matters], eta=[0.4], delta=[0.2]))
 def any_share_of_x1(trial: Trial, family: Family, eta: float, delta: float) -> None:
-    """The same whether the label matters to chi never, hardly ever or often."""
+    """With probability 1 - delta the answer is within tau, whether X1 is empty, tiny or large."""
     judge(trial, family, 0.02, delta, eta)
 
 

@@ -108,7 +108,7 @@ AWKWARD = (
 def atoms_and_outliers(
     trial: Trial, family: Family, behaviour: Behaviour, epsilon: float, delta: float
 ) -> None:
-    """The same when single points have weight, lie on the target's sides, or lie very far apart."""
+    """The error is at most epsilon when single points have weight, lie on a side, or lie far apart."""
     judge(trial, family, epsilon, delta, behaviour)
 
 
@@ -129,7 +129,7 @@ def atoms_and_outliers(
 def every_side_counts(
     trial: Trial, family: Family, behaviour: Behaviour, epsilon: float, delta: float
 ) -> None:
-    """The same, within budget, in up to five dimensions and for large and small epsilon."""
+    """The error is at most epsilon, within budget, in up to five dimensions and for any epsilon."""
     judge(trial, family, epsilon, delta, behaviour)
 
 
@@ -141,5 +141,5 @@ def every_side_counts(
     ],
 )
 def noisy_oracle(trial: Trial, family: Family, eta: float, delta: float) -> None:
-    """The same with STAT estimated from noisy examples."""
+    """With STAT estimated from noisy examples, the error is at most epsilon with probability 1 - delta."""
     judge(trial, family, 0.1, delta, eta=eta)

@@ -2,7 +2,7 @@ from noisepac import Budget, Hypothesis
 from noisepac.algorithms import query_sample_size
 from noisepac_assignments.common import noisy_cases as settings
 from noisepac_assignments.common.noisy_cases import Setting
-from noisepac_assignments.common.scripts import huge_support
+from noisepac_assignments.common.scripts import huge_support, repeated_query
 from noisepac_assignments.common.simulation import (
     finest_grid,
     noisy_answers_hint,
@@ -51,7 +51,7 @@ def unknown_noise_rate(trial: Trial, setting: Setting, delta: float) -> None:
 
 @check(0.5, grid(setting=[settings.FRAGILE], delta=[0.25]))
 def learner_may_raise(trial: Trial, setting: Setting, delta: float) -> None:
-    """The same with a learner that sometimes raises on illegal answers."""
+    """With probability 1 - delta the error is at most epsilon, also if wrong guesses make runs raise."""
     judge(trial, setting, delta)
 
 
@@ -61,7 +61,7 @@ def sample_sizes(trial: Trial, setting: Setting, delta: float) -> None:
     judge(trial, setting, delta)
 
 
-@check(0.5, settings.DEMANDING)
+@check(0.5, settings.demanding(repeated_query))
 def heavy_noise(trial: Trial, setting: Setting, delta: float) -> None:
     """The grid, the answers and the final choice are fine enough when eta is near 1/2 or tau is tiny."""
     judge(trial, setting, delta)

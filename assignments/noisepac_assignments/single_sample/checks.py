@@ -1,7 +1,7 @@
 from noisepac import Budget, Hypothesis
 from noisepac_assignments.common import noisy_cases as settings
 from noisepac_assignments.common.noisy_cases import Setting
-from noisepac_assignments.common.scripts import adaptive_queries, threshold_queries
+from noisepac_assignments.common.scripts import adaptive_queries, noisiest_queries, threshold_queries
 from noisepac_assignments.common.simulation import (
     noisy_answers_hint,
     require_a_legal_run,
@@ -46,7 +46,7 @@ def one_sample_for_all_runs(trial: Trial, setting: Setting, delta: float) -> Non
     3,
     [
         *grid(setting=[settings.COARSE, settings.FINE, settings.SMALL_EPSILON], delta=[0.3]),
-        *settings.DEMANDING,
+        *settings.demanding(noisiest_queries),
     ],
 )
 def sample_sizes(trial: Trial, setting: Setting, delta: float) -> None:
@@ -62,5 +62,5 @@ def adaptive_learner(trial: Trial, setting: Setting, delta: float) -> None:
 
 @check(2, grid(setting=[INFINITE, INFINITE_AND_FINE], delta=[0.3]))
 def infinite_query_class(trial: Trial, setting: Setting, delta: float) -> None:
-    """It also works when the class of queries is infinite, but has a finite VC dimension."""
+    """Some run gets only legal answers when the class of queries is infinite, of finite VC dimension."""
     judge(trial, setting, delta)

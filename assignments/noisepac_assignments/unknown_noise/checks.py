@@ -106,7 +106,7 @@ def moderate_noise(trial: Trial, eta: float, when_low: str, delta: float) -> Non
     3, grid(when_low=["nearly good", "changing", "lucky at first", "opposite"], eta=[0.3, 0.45], delta=[0.25])
 )
 def misleading_learner(trial: Trial, when_low: str, eta: float, delta: float) -> None:
-    """The same whatever the learner returns when its bound is too low."""
+    """With probability 1 - delta the error is at most epsilon, whatever too low a bound leads to."""
     judge(trial, eta, delta, when_low)
 
 
@@ -118,11 +118,11 @@ def misleading_learner(trial: Trial, when_low: str, eta: float, delta: float) ->
     ],
 )
 def no_ceiling(trial: Trial, eta: float, when_low: str, delta: float) -> None:
-    """It works however close to 1/2 the noise rate is, and is still cheap without noise."""
+    """The error is at most epsilon however near 1/2 the noise rate is, and eta = 0 is still cheap."""
     judge(trial, eta, delta, when_low, epsilon=0.05)
 
 
 @check(2, [{"epsilon": 0.001, "free": 1, "delta": 0.2}, {"epsilon": 0.2, "free": 22, "delta": 0.06}])
 def epsilon_and_delta(trial: Trial, epsilon: float, free: int, delta: float) -> None:
-    """The promise holds for small epsilon and delta, with a learner that fails as often as it may."""
+    """With probability 1 - delta the error is at most epsilon, if the learner fails as often as it may."""
     judge(trial, 0.25, delta, "changing", epsilon, free, uses_its_delta=True)

@@ -122,7 +122,9 @@ class Trial:
         """Fail unless value <= limit, give or take rounding. The feedback plots the value over the trials."""
         self._measure = Measure(name, math.inf if math.isnan(value) else value, limit_name, limit)
         if not value <= limit * (1 + _ROUNDING):
-            answer = "" if self._returned is None else f" You returned {shortened(self._returned)}."
+            returned = self._returned
+            kind = f"the {type(returned).__name__} " if isinstance(returned, Hypothesis) else ""
+            answer = f" You returned {kind}{shortened(returned)}." if kind or type(returned) is float else ""
             self.fail(f"The {name} was {value:.4g}, above {limit_name} = {limit:.4g}.{answer}", hint)
 
     def require_error(self, h: Hypothesis, instance: Instance, epsilon: float, hint: Hint = "") -> None:
