@@ -1,6 +1,7 @@
 """noisepac-tui: reads the command line and opens the app."""
 
 import gc
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -52,6 +53,7 @@ def main(
     **settings: str | None,
 ) -> None:
     """Step through a lesson, or through your own answers in PATH. With neither, choose from a list."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its pool slows start-up, and nothing here uses it
     gc.disable()  # importing makes many objects and no garbage
     try:
         from noisepac_tui.app import NoisepacApp

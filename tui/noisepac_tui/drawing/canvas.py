@@ -12,10 +12,11 @@ class Canvas:
 
     def put(self, x: int, y: int, text: str, role: str = "", action: str = "") -> None:
         if 0 <= y < self.height:
-            row = self._rows[y]
-            for column, glyph in enumerate(text, x):
-                if 0 <= column < self.width:
-                    row[column] = glyph, role, action
+            row, width = self._rows[y], self.width
+            for glyph in text:
+                if 0 <= x < width:
+                    row[x] = glyph, role, action
+                x += 1
 
     def box(self, left: int, top: int, right: int, bottom: int, glyphs: str, role: str) -> None:
         """`glyphs` are the horizontal, the vertical and the four corners in reading order."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from noisepac_tui.drawing.canvas import Canvas
 from noisepac_tui.drawing.numbers import chance, is_within
 
-_MARGIN = 6
+MARGIN = 6
 
 
 class Scale(NamedTuple):
@@ -42,17 +42,17 @@ class Plot(Canvas):
         super().__init__(width, height)
         self.x, self.y = x, y
         self._limit: float | None = None
-        self.columns, self.rows = max(2, width - _MARGIN), max(2, height - 1)
+        self.columns, self.rows = max(2, width - MARGIN), max(2, height - 1)
         for row in range(self.rows):
-            self.put(_MARGIN - 1, row, "│", "muted")
+            self.put(MARGIN - 1, row, "│", "muted")
         for share in (0, 0.5, 1) if self.rows > 10 else (0, 1):
-            self.put(0, self.row(y.at(share)), f"{y.label(y.at(share))[:5]:>5}┤", "muted")
+            self.put(0, self.row(y.at(share)), f"{y.label(y.at(share)):>5}┤", "muted")
         low, high = f"{x.label(x.low)} ", f" {x.label(x.high)}"
         middle = f" {x_name} ".center(self.columns - len(low) - len(high), "─")
-        self.put(_MARGIN - 1, self.rows, f"└{low}{middle}{high}", "muted")
+        self.put(MARGIN - 1, self.rows, f"└{low}{middle}{high}", "muted")
 
     def column(self, x: float) -> int:
-        return _MARGIN + self.x.cell(x, self.columns)
+        return MARGIN + self.x.cell(x, self.columns)
 
     def row(self, y: float) -> int:
         cell = self.y.cell(y, self.rows)
@@ -75,7 +75,7 @@ class Plot(Canvas):
         self.put(self.column(x), self.row(y), glyph, role)
 
     def level(self, y: float, name: str, role: str, glyph: str = "┄") -> None:
-        self.put(_MARGIN, self.row(y), glyph * self.columns, role)
+        self.put(MARGIN, self.row(y), glyph * self.columns, role)
         if name:
             self.put(0, self.row(y), f"{name:>5}┤", role)
 

@@ -54,6 +54,11 @@ def apart(left: Line, right: Line, width: int) -> Line:
     return [*fitted(left, max(0, width - length(right) - 1)), Span(" "), *right]
 
 
+def heading(title: str, width: int) -> Line:
+    title = shortened(title, width - 4)
+    return [Span("─ ", "rule"), strong(title), Span(" " + "─" * (width - len(title) - 3), "rule")]
+
+
 def marked(spans: Line, width: int) -> Line:
     """The line, highlighted across the whole width."""
     return [Span(span.text, f"{span.role} marked", span.action) for span in fitted(spans, width)]

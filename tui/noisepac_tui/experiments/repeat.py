@@ -53,7 +53,7 @@ def is_plausible(failures: int, runs: int, delta: float) -> bool:
 
 def repeat_lesson(lesson: Lesson) -> Repeat:
     def attempt(number: int) -> Attempt:
-        seed = _seed(lesson, number)
+        seed = lesson.settings.with_next_seed(number).seed
         score = lesson.score(lesson.learn(lesson.oracle(seed), seed))
         return Attempt(not is_within(score, lesson.limit), score, lesson.limit, limit_name=lesson.limit_name)
 
@@ -62,11 +62,7 @@ def repeat_lesson(lesson: Lesson) -> Repeat:
 
 def lesson_of_run(lesson: Lesson, number: int) -> Lesson:
     """One of the repeated runs, to step through. A random target must not change with the seed."""
-    settings = replace(lesson.settings, seed=_seed(lesson, number))
+    settings = lesson.settings.with_next_seed(number)
     if settings.target.lower() == RANDOM:
         settings = replace(settings, target=repr(lesson.instance.target))
     return type(lesson)(settings)
-
-
-def _seed(lesson: Lesson, number: int) -> int:
-    return (lesson.settings.seed + number) % 10**18

@@ -52,7 +52,7 @@ class LearnerGame(Setup):
         return "n", "epsilon", "eta", "tau", "distribution", "seed"
 
     def next_round(self) -> "LearnerGame":
-        return LearnerGame(replace(self.settings, target=RANDOM, seed=(self.settings.seed + 1) % 10**18))
+        return LearnerGame(replace(self.settings.with_next_seed(), target=RANDOM))
 
     def draw(self, text: str) -> None:
         with noisepac.recording() as events:

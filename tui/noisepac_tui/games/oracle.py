@@ -95,7 +95,13 @@ class OracleGame(Setup):
     def outcome(self) -> str:
         error = f"The error is {chance(self.error)}"
         if self.won:
-            return f"You broke it with legal answers. {error}, above ε. Press v to meet the learner with τ = θ/2."
+            return (
+                f"You broke it with legal answers. {error}, above ε. "
+                "Press v to meet the learner with τ = θ/2."
+            )
         if self.careless:
-            return f"It survived. {error}. A literal of the target has p01 = 0: what is the most that you may answer?"
+            return (
+                f"It survived. {error}. A literal of the target has p01 = 0: "
+                "what is the most that you may answer?"
+            )
         return f"It survived, as it must. {error}, and no legal answers can push it past 3ε/4."

@@ -16,7 +16,9 @@ from noisepac_tui.setups.setup import Setup
 
 
 class Lesson(Setup, Scene):
-    functions: ClassVar[tuple[Callable[..., object], ...]]  # whose source is shown, the learner first
+    functions: ClassVar[
+        tuple[Callable[..., object], ...]
+    ]  # whose source is shown, the learner first; the rest as there is room
     repeatable = True
     limit_name = "ε"
 

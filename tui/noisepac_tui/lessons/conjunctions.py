@@ -27,7 +27,7 @@ class Conjunctions(Lesson):
     )
     defaults = Settings(distribution="skewed")
     uses = ("n", "epsilon", "delta", "eta", "distribution", "stat", "target", "seed")
-    functions = (learn_conjunction,)
+    functions = (learn_conjunction, conjunction_tolerance)
     speed = 1
 
     def __init__(self, settings: Settings) -> None:

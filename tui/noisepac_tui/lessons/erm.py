@@ -56,7 +56,7 @@ class Erm(Lesson):
     )
     defaults = Settings(eta=0.3, seed=0)
     uses = ("n", "epsilon", "delta", "eta", "eta0", "distribution", "target", "seed")
-    functions = (learn_erm,)
+    functions = (learn_erm, laird_sample_size)
     most_variables = 60
 
     def __init__(self, settings: Settings) -> None:

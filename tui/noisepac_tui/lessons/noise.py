@@ -34,7 +34,7 @@ class Noise(Lesson):
     )
     defaults = Settings(eta=0.05, seed=12)
     uses = ("n", "epsilon", "delta", "eta", "distribution", "target", "seed")
-    functions = (eliminate,)
+    functions = (eliminate, elimination_sample_size)
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
@@ -131,7 +131,9 @@ class Noise(Lesson):
 
     def _caption(self, step: Step) -> Line:
         noisy, clean = (self.error_of(h, 0) or 0 for h in (step.hypothesis, self.clean_at(step.number)))
-        caption = line(muted("error: "), learned(f"● {chance(noisy)}"), "  ", good(f"○ {chance(clean)}"))
+        caption = line(
+            muted("error: "), learned(f"● {chance(noisy)}"), good(f"  ○ {chance(clean)}"), muted("  ◉ both")
+        )
         if ruin := self.ruin(step.number):
             lost = _listed(self._lost(ruin.hypothesis))
             caption.append(bad(f"   ↯ the flipped label of draw {amount(ruin.number)} deleted {lost}"))
@@ -145,8 +147,7 @@ class Noise(Lesson):
         steps = 50  # the axis grows with the run, because everything happens early
         while steps < view.step.number:
             steps *= 2
-        plot = error_plot(curves, self.settings.epsilon, view, min(steps, self._draws + 1), width, height)
-        return plot.lines()
+        return error_plot(curves, self.settings.epsilon, view, min(steps, self._draws + 1), width, height)
 
 
 def _deleted(step: Step) -> list[Literal]:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from noisepac import ExampleOracle
-from noisepac.algorithms import estimate_query, noisy_statistics, query_sample_size
+from noisepac.algorithms import NoisyStatistics, estimate_query, noisy_statistics, query_sample_size
 from noisepac.oracles.events import Counted
 from noisepac.parameters import sample_size
 from noisepac_tui.drawing.numbers import amount, brief, chance
@@ -17,7 +17,7 @@ from noisepac_tui.pictures.facts import labelled, target_fact, verdict
 from noisepac_tui.recording.scene import View
 from noisepac_tui.recording.steps import Event, Stack
 from noisepac_tui.setups.notation import read_query, typeset
-from noisepac_tui.setups.settings import Settings
+from noisepac_tui.setups.settings import MAX_SEED, Settings
 
 _SIZES, _SMALLEST = 30, 10
 
@@ -35,7 +35,7 @@ class NoisyQuery(Lesson):
     defaults = Settings(eta=0.3, query="(~x0 & b) | (x0 & x1)")
     uses = ("n", "tau", "delta", "eta", "distribution", "target", "query", "seed")
     secrets = ("distribution",)
-    functions = (noisy_statistics,)
+    functions = (noisy_statistics, NoisyStatistics.corrected, estimate_query)
     limit_name = "τ"
 
     def __init__(self, settings: Settings) -> None:
@@ -51,7 +51,9 @@ class NoisyQuery(Lesson):
 
     def demonstrate(self) -> Any:
         """Ever larger samples, leading up to the one that `estimate_query` takes."""
-        ex = self.oracle(self.settings.seed + 10**18)  # apart from the stream of any seed that Repeat uses
+        ex = self.oracle(
+            self.settings.seed + MAX_SEED + 1
+        )  # apart from the stream of any seed that Repeat uses
         sizes = np.geomspace(_SMALLEST, self._enough, _SIZES)[:-1]
         for m in sorted({round(m) for m in sizes if m < self._enough}):
             noisy_statistics(ex, self.chi, m)

@@ -1,6 +1,7 @@
 """Simulate-SQ: the sweep over guesses at the noise rate, and the selection (section 5.4.4)."""
 
 from bisect import bisect_right
+from functools import lru_cache, partial
 from itertools import islice
 
 from noisepac import ExampleOracle, Hypothesis
@@ -54,6 +55,7 @@ class SimulateSQ(Lesson):
                 f"these settings need more than {_MOST_GUESSES:,} guesses: lower n or eta0, or raise epsilon"
             )
         self._results: dict[int, tuple[int, Hypothesis]] = {}  # guess -> the step and its hypothesis
+        self._shared_picture = lru_cache(maxsize=2)(self._picture)
         self._first_found: dict[Hypothesis, int] = {}  # -> the guess
         self._measured: dict[Predicate, tuple[int, float]] = {}  # disagreement -> the step and its rate
 
@@ -69,8 +71,12 @@ class SimulateSQ(Lesson):
                 self._measured[chi] = len(trace), count / event.m
         elif isinstance(event, Shown) and event.note and not self._measured:
             if event.hypothesis:
-                self._results[len(trace.sections) - 1] = len(trace), event.hypothesis
-                self._first_found.setdefault(event.hypothesis, len(trace.sections) - 1)
+                guess = len(trace.sections) - 1
+                first = self._first_found.setdefault(event.hypothesis, guess)
+                self._results[guess] = (
+                    len(trace),
+                    event.hypothesis if first == guess else self._results[first][1],
+                )
             else:
                 trace.start_section()
         elif isinstance(event, Shown) and not event.note:
@@ -139,9 +145,16 @@ class SimulateSQ(Lesson):
         )
 
     def picture(self, view: View, width: int, height: int) -> list[Line]:
-        return arranged(
-            lambda w, h: self._sweep(view, w, h), lambda w, h: self._table(view, w, h), width, height
-        )
+        if isinstance(view.step.event, Counted) and is_split(view.step.event):
+            # A query changes nothing here, so all the queries of a guess share one picture.
+            return self._shared_picture(
+                self.trace.sections[self._guess_at(view)], view.revealed, width, height
+            )
+        return self._picture(view.step.number, view.revealed, width, height)
+
+    def _picture(self, number: int, revealed: bool, width: int, height: int) -> list[Line]:
+        view, share = View(self.trace[number], revealed), 0.7 if height >= 20 else 0.55
+        return arranged(partial(self._sweep, view), partial(self._table, view), width, height, share)
 
     def _result(self, guess: int, view: View) -> Hypothesis | None:
         number, h = self._results.get(guess, (0, None))
@@ -161,7 +174,7 @@ class SimulateSQ(Lesson):
             if not (h := self._result(i, view)):
                 continue
             if view.revealed:
-                error = self.error(self.instance, h)
+                error = self.error_of(h, 0) or 0
                 plot.point(self.guesses[i], eta + (1 - 2 * eta) * error, "○", "learned")
                 together = plot.row(error) == plot.row(eta + (1 - 2 * eta) * error)
                 plot.point(self.guesses[i], error, "◉" if together else "●", "secret")
@@ -179,7 +192,7 @@ class SimulateSQ(Lesson):
     def _table(self, view: View, width: int, height: int) -> list[Line]:
         found = [h for h, guess in list(self._first_found.items()) if self._result(guess, view)]
         rows = [
-            Candidate(h, self._disagreement(h, view), self.error(self.instance, h) if view.revealed else None)
+            Candidate(h, self._disagreement(h, view), self.error_of(h, 0) if view.revealed else None)
             for h in found
         ]
         guess = min(self._guess_at(view) + 1, len(self.guesses))

@@ -3,20 +3,21 @@
 from bisect import bisect_right
 
 from noisepac import ExampleOracle, Hypothesis
-from noisepac.algorithms import tightest_fit
+from noisepac.algorithms import tightest_fit, tightest_fit_sample_size
 from noisepac_tui.drawing.plot import Scale
 from noisepac_tui.drawing.spans import Line
 from noisepac_tui.lessons.base import Lesson
-from noisepac_tui.pictures.plane import Plane, Scatter, label_legend
+from noisepac_tui.pictures.plane import Plane, Scatter
 from noisepac_tui.recording.scene import View
 from noisepac_tui.recording.steps import Event, Sample, Stack
 from noisepac_tui.setups.settings import Settings
 
-_CELLS_A_POINT = 4
+_MOST_POINTS = 200
 
 
 class TightestFit(Lesson):
     name = "tightest-fit"
+    picture_title = "The points, the target and the tightest fit"
     idea = (
         "The target is a box. Tightest fit keeps the smallest box around the points labelled 1. With true "
         "labels that box stays inside the target and fills it. With noise, points labelled 1 turn up "
@@ -24,14 +25,13 @@ class TightestFit(Lesson):
     )
     defaults = Settings(n=2, eta=0.1, target="[0.3, 0.7] x [0.25, 0.75]", seed=46)
     uses = ("n", "epsilon", "delta", "eta", "distribution", "target", "seed")
-    functions = (tightest_fit,)
+    functions = (tightest_fit, tightest_fit_sample_size)
     real = True
     most_variables = 40
     speed = 5
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self.picture_title = "The plane" if settings.n <= 2 else f"The first two of {settings.n} axes"
         self._scatter = Scatter()
 
     def learn(self, ex: ExampleOracle, seed: int) -> Hypothesis:
@@ -72,16 +72,19 @@ class TightestFit(Lesson):
 
     def picture(self, view: View, width: int, height: int) -> list[Line]:
         step, changes = view.step, self.trace.changes
-        plane = Plane(width, height, Scale(0, 1), Scale(0, 1))
+        plane = Plane(width, height, Scale(0, 1), Scale(0, 1), self.settings.n)
         done = bisect_right(changes, step.number)
         stretchers = changes[max(0, done - 12) : done]
         plane.points(
-            self._scatter.latest(step.number, plane.columns * plane.rows // _CELLS_A_POINT), view.revealed
+            self._scatter.latest(step.number, min(_MOST_POINTS, plane.columns * plane.rows // 4)),
+            view.revealed,
         )
         plane.boxes(self.instance.target if view.revealed else None, step.hypothesis)
         newest = self._scatter.latest(step.number, isinstance(step.event, Sample))
-        plane.points(self._scatter.latest(step.number, 0, stretchers), view.revealed)
+        plane.points(
+            [each for number in stretchers for each in self._scatter.latest(number, 1)], view.revealed
+        )
         plane.points(newest, view.revealed)
         for _, x, y in newest:
             plane.newest(x, y)
-        return plane.with_legend(label_legend(view.revealed))
+        return plane.with_legend(self._scatter.legend(view.revealed))

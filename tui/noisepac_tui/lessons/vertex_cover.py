@@ -47,7 +47,7 @@ class VertexCover(Lesson):
     )
     defaults = Settings(n=6, edges="0-1 0-2 0-4 1-2 2-3 3-4 4-5", target="true")
     uses = ("n", "edges", "seed")
-    functions = (smallest_cover,)
+    functions = (smallest_cover, graph_to_sample)
     most_variables = MAX_VARIABLES
     repeatable = False
     speed = 1
@@ -119,11 +119,10 @@ class VertexCover(Lesson):
     def comment(self, view: View) -> str:
         n = self.settings.n
         return {
-            _VERTEX_ROWS: "Vertex i gives all ones but bit i, labelled 1. Putting x_i in h rejects it: "
-            "a cost of 1.",
-            _EDGE_ROWS: "Edge i-j gives all ones but bits i and j, labelled 0. Only x_i or x_j in h rejects it, "
-            ""
-            f"so missing the edge costs {n + 1}.",
+            _VERTEX_ROWS: "Vertex i gives all ones but bit i, labelled 1. With x_i in it, h rejects that "
+            "example, so each vertex in T costs 1.",
+            _EDGE_ROWS: "Edge i-j gives all ones but bits i and j, labelled 0. Only x_i or x_j makes h "
+            f"reject it, so missing the edge costs {n + 1}.",
             _EVERY_VERTEX: f"Taking every vertex costs {n}, less than one missed edge. "
             "So the best T is a cover.",
             _BEST: "Among covers the score is the size, so the best conjunction is a smallest cover.",

@@ -36,7 +36,7 @@ class CodeScene(Scene):
     def __init__(self, bench: Workbench, choice: Choice) -> None:
         super().__init__()
         self.choice, self._bench, self.title = choice, bench, choice.exercise.id
-        self.idea = f"The check {choice.check.name} promises: {choice.check.promise}"
+        self.idea = plain(f"What the check {choice.check.name} asks: {choice.check.promise}")
         self.programs, self._why_not = bench.programs(choice.exercise)
         self.result: TrialResult | None = None
         self._calls: list[_Call] = []
@@ -131,30 +131,36 @@ class CodeScene(Scene):
 
     def sentence(self, view: View) -> str:
         if isinstance(view.step.event, Started):
-            if self._why_not:
-                return "There is nothing to run yet. Save your answer and it runs at once."
-            several = f" {len(self.programs)} answers were found; v opens the next." * (
-                len(self.programs) > 1
-            )
-            return plain(
-                f"Press → to step through your code, or end for the verdict. Saving reruns it.{several} {self.idea}"
-            )
+            return self._introduction()
         if not (result := self._result_at(view)):
             return super().sentence(view)
         if result.outcome != Outcome.PASSED:
             return f"{one_line(result.seen)} Press enter for the whole report."
-        measure = result.measure
-        how = (
-            f" The {measure.name} was {chance(measure.value)}, within {measure.limit_name} = {chance(measure.limit)}."
-            if measure
-            else ""
-        )
-        return f"This trial passed.{how} Press a for another trial, or r to repeat it hundreds of times."
+        words = ["This trial passed."]
+        if measure := result.measure:
+            limit = f"{measure.limit_name} = {chance(measure.limit)}"
+            words.append(f"The {measure.name} was {chance(measure.value)}, within {limit}.")
+        return " ".join([*words, "Press a for another trial, or r to repeat it hundreds of times."])
+
+    def _introduction(self) -> str:
+        if self._why_not:
+            return "There is nothing to run yet. Save your answer and it runs at once."
+        words = ["Press → to step through your code, or end for the verdict. Saving reruns it."]
+        if len(self.programs) > 1:
+            words.append(f"{len(self.programs)} answers were found; v opens the next.")
+        return " ".join([*words, self.idea])
 
     def details(self, view: View) -> str:
         if not (result := self._result_at(view)):
             return super().details(view)
-        parts = result.seen, result.hint and f"Hint: {result.hint}", result.traceback, result.instance
+        returned = "" if result.returned is None else f"Returned: {result.returned!s:.2000}"
+        parts = (
+            result.seen,
+            result.hint and f"Hint: {result.hint}",
+            result.traceback,
+            returned,
+            result.instance,
+        )
         return plain(
             "\n\n".join([*filter(None, parts), f"Replay it with --replay {self.choice.trial.token}"])
         )
@@ -164,10 +170,11 @@ class CodeScene(Scene):
             return clipped(paragraphs(plain(self._why_not), width, "bad"), width, height)
         report: list[Line] = []
         if result := self._result_at(view):
-            report += paragraphs(plain(result.traceback), width, "bad")[-height:] if result.traceback else []
+            report += paragraphs(plain(result.traceback), width, "bad") if result.traceback else []
             report += paragraphs(plain(f"Hint: {result.hint}"), width, "strong") if result.hint else []
+            report = report[-height:]
         room, call = height - len(report), self._call_at(view.step.number)
-        return (call.gallery.picture(view, width, room)[:room] if call and room > 5 else []) + report
+        return (call.gallery.picture(view, width, room)[:room] if call and room > 4 else []) + report
 
 
 def _written_call(call: Called) -> str:

@@ -13,7 +13,9 @@ HIDDEN = Span("hidden (t shows it)", "muted", "reveal")
 def written(h: object) -> str:
     """As the library writes it, with shorter numbers, and with a contradiction called by its name."""
     if isinstance(h, Rectangle):
-        return re.sub(r"\d+\.\d{4,}(e-\d+)?", lambda number: chance(float(number[0])), repr(h))
+        sides = {*h.low, *h.high}
+        if len(set(map(chance, sides))) == len(sides):
+            return re.sub(r"\b0\.\d{4,}", lambda number: chance(float(number[0])), repr(h))
     if isinstance(h, Conjunction) and len({z.index for z in h}) < len(h):
         return f"false: {h}"
     return str(h)

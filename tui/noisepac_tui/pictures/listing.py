@@ -1,15 +1,15 @@
 """The learner's source, with the asking line marked."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from noisepac_tui.drawing.spans import (
     Line,
-    Span,
     fitted,
+    heading,
     length,
     marked,
     muted,
-    shortened,
     strong,
     window,
     wrapped,
@@ -23,23 +23,32 @@ _LEAST_ROWS = 4
 def listing(
     sources: Mapping[str, Source], stack: Stack, opening: Frame, scroll: int, width: int, height: int
 ) -> list[Line]:
-    """Each function on the stack if there is room, and otherwise the one that says most."""
+    """Each function on the stack if there is room, and otherwise the one that says most.
+
+    Other sources fill what room is left.
+    """
     if not stack:
-        return _excerpt(sources[opening.source], opening.line + scroll, None, width, height, from_top=True)
-    if height < _LEAST_ROWS * len(stack):
-        stack = (stack[len(stack) // 2],)
-    lines: list[Line] = []
-    for done, frame in enumerate(stack):
-        room = (height - len(lines)) // (len(stack) - done)
-        lines += _excerpt(sources[frame.source], frame.line + scroll, frame.line, width, room)
+        lines = [
+            *_excerpt(sources[opening.source], opening.line + scroll, None, width, height, from_top=True)
+        ]
+    else:
+        lines = []
+        frames = stack if height >= _LEAST_ROWS * len(stack) else (stack[len(stack) // 2],)
+        for done, frame in enumerate(frames):
+            room = (height - len(lines)) // (len(frames) - done)
+            lines += _excerpt(sources[frame.source], frame.line + scroll, frame.line, width, room)
+    shown = {frame.source for frame in stack or (opening,)}
+    for name, source in sources.items():
+        if name not in shown and len(source.lines) + 2 <= height - len(lines):
+            lines += [[], *_excerpt(source, 0, None, width, height - len(lines) - 1)]
     return lines
 
 
+@lru_cache(maxsize=32)
 def _excerpt(
     source: Source, focus: int, asking: int | None, width: int, height: int, from_top: bool = False
 ) -> list[Line]:
-    title = shortened(source.title, width - 4)
-    lines = [[Span("─ ", "rule"), strong(title), Span(" " + "─" * (width - len(title) - 3), "rule")]]
+    lines = [heading(source.title, width)]
     room = height - 1
     digits = len(str(source.first_line + len(source.lines)))
     fits_wrapped = room >= len(source.lines) + sum(

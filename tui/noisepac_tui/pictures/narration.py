@@ -1,5 +1,7 @@
 """Words for a step of any learner. Lessons say more where they know what the learner is after."""
 
+import re
+
 import numpy as np
 
 from noisepac.oracles.events import Counted, Queried, Shown, is_legal
@@ -7,11 +9,23 @@ from noisepac.predicates.predicate import Predicate
 from noisepac_grader.text import plain
 from noisepac_tui.drawing.numbers import amount, chance, counted
 from noisepac_tui.drawing.plot import Scale
-from noisepac_tui.drawing.spans import Line, Span, bad, learned, line, muted, secret, shortened, strong
+from noisepac_tui.drawing.spans import (
+    Line,
+    Span,
+    bad,
+    learned,
+    length,
+    line,
+    muted,
+    secret,
+    shortened,
+    strong,
+)
 from noisepac_tui.pictures.facts import written
 from noisepac_tui.recording.steps import Ended, Entered, Output, Sample, Step, is_split
 
 _MOST_COORDINATES = 40
+_QUERY_WIDTH = 40  # so that the bands of short queries line up
 
 
 def point(x: np.ndarray) -> str:
@@ -21,7 +35,7 @@ def point(x: np.ndarray) -> str:
 
 
 def one_line(text: str) -> str:
-    return plain(text[:300]).strip().replace("\n", " ⏎ ").replace("\t", " ")
+    return re.sub(r"\s*\n\s*", " ⏎ ", plain(text[:300]).strip()).replace("\t", " ")
 
 
 def asked(event: Counted) -> Predicate:
@@ -45,7 +59,12 @@ def query_line(chi: Predicate, tau: float, answer: float, truth: float | None) -
     )
     if truth is None:
         return spans
-    return [*spans, Span("  "), *band(truth, tau, answer), secret(f"truth {chance(truth, 4)}")]
+    return [
+        *spans,
+        Span(" " * max(2, _QUERY_WIDTH - length(spans))),
+        *band(truth, tau, answer),
+        secret(f"truth {chance(truth, 4)}"),
+    ]
 
 
 def headline(step: Step, revealed: bool) -> Line:

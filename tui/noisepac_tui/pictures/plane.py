@@ -4,12 +4,13 @@ import math
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable
+from operator import itemgetter
 
 import numpy as np
 
 from noisepac import Hypothesis, Rectangle
 from noisepac.predicates.predicate import Predicate
-from noisepac_tui.drawing.plot import Plot, Scale
+from noisepac_tui.drawing.plot import MARGIN, Plot, Scale
 from noisepac_tui.drawing.spans import Line, Span, beside, learned, line, muted, secret, strong
 from noisepac_tui.recording.steps import Sample
 
@@ -18,6 +19,7 @@ _UNLABELED = 4
 # By 2 * flipped + label. Later ones are drawn over earlier ones.
 _MARKS = [Span("·", "muted"), Span("+", "good"), Span("○", "secret"), Span("⊕", "bad"), Span("·", "muted")]
 _ROWS_A_SAMPLE = 400
+Points = list[tuple[int, float, float]]  # kind, x, y
 
 
 class Scatter:
@@ -36,11 +38,11 @@ class Scatter:
             )
             self._steps.append(number)
 
-    def latest(self, number: int, most: int, also: Iterable[int] = ()) -> list[tuple[int, float, float]]:
-        """(kind, x, y) of the last points up to a step, and of the steps in `also`."""
+    def latest(self, number: int, most: int) -> Points:
+        """The last points up to a step."""
         end = bisect_right(self._steps, number)
-        chosen = [*range(max(0, end - most), end), *(bisect_right(self._steps, step) - 1 for step in also)]
-        return [(self._kinds[i], self._xs[i], self._ys[i]) for i in chosen if i >= 0]
+        part = slice(max(0, end - most), end)
+        return list(zip(self._kinds[part], self._xs[part], self._ys[part], strict=True))
 
     def extent(self, axis: int, number: int, sides: Iterable[float]) -> Scale:
         """A scale that holds the finite sides and nearly all of the first points."""
@@ -48,17 +50,29 @@ class Scatter:
         values = [side for side in sides if math.isfinite(side)]
         values += np.quantile(points, [0.02, 0.98]).tolist() if points else []
         low, high = min(values, default=0), max(values, default=1)
-        margin = (high - low) / 10 or 0.5
-        return Scale(low - margin, high + margin)
+        margin = (high - low) / 10 or max(0.5, abs(high) / 10)
+        digits = 3 + max(0, int(math.log10(max(abs(low), abs(high), margin) / margin)) - 1)
+        return Scale(low - margin, high + margin, label=lambda value: f"{value:.{digits}g}")
+
+    def legend(self, revealed: bool) -> list[Span]:
+        if self._kinds[:1] != array("B", [_UNLABELED]):
+            meanings = {1: "labelled 1", 0: "labelled 0"} | (
+                {3: "flipped to 1", 2: "flipped to 0"} if revealed else {}
+            )
+        else:
+            meanings = {_UNLABELED: "unlabeled points"}
+        return [
+            Span(f"{_MARKS[kind].text} {meaning}", _MARKS[kind].role) for kind, meaning in meanings.items()
+        ]
 
 
 class Plane(Plot):
-    def __init__(self, width: int, height: int, x: Scale, y: Scale) -> None:
+    def __init__(self, width: int, height: int, x: Scale, y: Scale, n: int) -> None:
         self._legend_beside = height < 20
         size = (width - _LEGEND_WIDTH, height) if self._legend_beside else (width, height - 2)
-        super().__init__(*size, x, y, "x0")
-        self.put(2, self.rows // 2 - 1, "x1", "muted")
-        self._legend: list[Span] = []
+        super().__init__(*size, x, y if n > 1 else Scale(0, 1, label=lambda _: ""), "x0")
+        self.put(2, self.rows // 2 - 1, "x1" * (n > 1), "muted")
+        self._legend = [muted(f"2 of {n} axes shown")] * (n > 2)
 
     def boxes(self, target: Hypothesis | None, h: Hypothesis | None) -> None:
         for box, glyphs, name in (
@@ -83,7 +97,7 @@ class Plane(Plot):
         if chi.width > 2:
             self._legend.append(muted("(another axis is asked)"))
             return
-        self._legend.append(Span("░ where χ can hold", "rule"))
+        self._legend.append(muted("░ where χ can hold"))
         ys = [self.y.at(1 - row / (self.rows - 1)) for row in range(self.rows)]
         grid = np.stack(np.meshgrid(list(self.xs()), ys), axis=-1).reshape(-1, 2)
         holds = chi.on_rows(grid, np.ones(len(grid), np.uint8)) | chi.on_rows(
@@ -92,11 +106,21 @@ class Plane(Plot):
         for row, cells in enumerate(holds.reshape(self.rows, -1).tolist()):
             self.put(self.column(self.x.low), row, "".join("░" if cell else " " for cell in cells), "rule")
 
-    def points(self, points: list[tuple[int, float, float]], revealed: bool) -> None:
-        for kind, x, y in sorted(points):
-            self.point(x, y, *_MARKS[kind if revealed or kind == _UNLABELED else kind % 2][:2])
+    def points(self, points: Points, revealed: bool) -> None:
+        """Both scales are linear, which lets hundreds of points skip the general way to a cell."""
+        (left, right, *_), (bottom, top, *_) = self.x, self.y
+        across, up = (self.columns - 1) / (right - left), (self.rows - 1) / (top - bottom)
+        cells = {
+            (MARGIN + round((x - left) * across), self.rows - 1 - round((y - bottom) * up)): kind
+            for kind, x, y in sorted(points, key=itemgetter(0))
+            if left <= x <= right and bottom <= y <= top
+        }
+        for cell, kind in cells.items():
+            glyph, role, _ = _MARKS[kind if revealed or kind == _UNLABELED else kind % 2]
+            self.put(*cell, glyph, role)
 
     def newest(self, x: float, y: float) -> None:
+        self._legend.append(strong("[ ] the newest point"))
         self.put(self.column(x) - 1, self.row(y), "[", "strong")
         self.put(self.column(x) + 1, self.row(y), "]", "strong")
 
@@ -104,18 +128,5 @@ class Plane(Plot):
         legend = [*self._legend, *more]
         if self._legend_beside:
             return beside(self.lines(), self.width + 2, [[span] for span in legend])
-        rows = legend[:3], legend[3:]
+        rows = legend[: len(self._legend)], legend[len(self._legend) :]
         return self.lines() + [[part for span in row for part in line(span, "   ")] for row in rows]
-
-
-def label_legend(revealed: bool) -> list[Span]:
-    meanings = {1: "labelled 1", 0: "labelled 0"} | (
-        {3: "flipped to 1", 2: "flipped to 0"} if revealed else {}
-    )
-    marks = [
-        _MARKS[kind]._replace(text=f"{_MARKS[kind].text} {meaning}") for kind, meaning in meanings.items()
-    ]
-    return [strong("[ ] the newest point"), *marks]
-
-
-UNLABELED_LEGEND = muted("· points drawn")

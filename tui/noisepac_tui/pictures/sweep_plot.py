@@ -11,7 +11,8 @@ from noisepac_tui.experiments.sweep import ETAS, RUNS, Finding, Sweep
 def sweep_plot(sweep: Sweep, width: int, height: int) -> list[Line]:
     findings = list(sweep.findings)
     note = (
-        f"Needed: the fewest examples with which at most δ = {sweep.delta:g} of {RUNS} runs failed, when every "
+        f"Needed: the fewest examples with which at most δ = {sweep.delta:g} of "
+        f"{RUNS} runs failed, when every "
         "sample is cut by one factor and η₀ = η. The bound must hold for every target and distribution."
     )
     if any(finding.needed is None for finding in findings):

@@ -2,12 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
 
 from noisepac_tui.drawing.canvas import Canvas
 from noisepac_tui.drawing.numbers import amount
-from noisepac_tui.drawing.spans import Line, Span, fitted, marked, muted, strong
+from noisepac_tui.drawing.spans import Line, Span, fitted, learned, marked, muted, strong
 from noisepac_tui.recording.player import Player
 from noisepac_tui.recording.scene import View
+from noisepac_tui.recording.trace import Trace
 
 
 def controls(player: Player) -> Line:
@@ -27,12 +29,18 @@ def controls(player: Player) -> Line:
 
 def track(player: Player, width: int) -> Line:
     """◆ marks a change of hypothesis and ↯ a flipped label, unless they would cover the whole track."""
-    canvas, last = Canvas(width, 1), max(1, player.last)
+    last = max(1, player.last)
     here = round(player.position / last * (width - 1))
+    return _track(player.trace, player.trace.version, last, here, player.revealed, width)
+
+
+@lru_cache(maxsize=1)
+def _track(trace: Trace, version: int, last: int, here: int, revealed: bool, width: int) -> Line:
+    canvas = Canvas(width, 1)
     canvas.put(0, 0, "━" * here, "learned")
     canvas.put(here, 0, "─" * (width - here), "muted")
-    flips = player.trace.flips if player.revealed else ()
-    for marks, glyph, role in (flips, "↯", "secret"), (player.trace.changes, "◆", "learned"):
+    flips = trace.flips if revealed else ()
+    for marks, glyph, role in (flips, "↯", "secret"), (trace.changes, "◆", "learned"):
         if len(columns := _columns(marks, last, width)) <= width // 2:
             for column in columns:
                 canvas.put(column, 0, glyph, role)
@@ -64,6 +72,9 @@ class History:
         return [*rows[:-1], marked(rows[-1], width)] if rows else [[muted("Nothing has been asked yet.")]]
 
     def _row(self, number: int, revealed: bool, width: int) -> Line:
-        headline = self._player.scene.headline(View(self._player.trace[number], revealed))
-        spans = fitted([muted(f"{amount(number):>4}  "), *headline], width)
+        step = self._player.trace[number]
+        change = learned("◆ " if step.hypothesis != step.before else "  ")
+        spans = fitted(
+            [muted(f"{amount(number):>3}"), change, *self._player.scene.headline(View(step, revealed))], width
+        )
         return [span._replace(action=f"go({number})") for span in spans]

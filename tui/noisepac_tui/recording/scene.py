@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple
 
 from noisepac import Hypothesis, Instance
@@ -29,7 +28,7 @@ class Scene(ABC):
 
     def __init__(self) -> None:
         self.trace = Trace()
-        self.error = lru_cache(maxsize=1 << 12)(Instance.error)
+        self._errors_known: dict[tuple[int, int], tuple[Hypothesis, float]] = {}
 
     @abstractmethod
     def perform(self, pause: Callable[[], None]) -> None:
@@ -70,4 +69,9 @@ class Scene(ABC):
 
     def error_of(self, h: Hypothesis | None, number: int) -> float | None:
         instance, _ = self.problem(number)
-        return self.error(instance, h) if instance and h and h.width <= instance.n else None
+        if instance is None or h is None or h.width > instance.n:
+            return None
+        key = id(instance), id(h)  # hashing a hypothesis is slow, and a picture asks for hundreds
+        if key not in self._errors_known:
+            self._errors_known[key] = h, instance.error(h)
+        return self._errors_known[key][1]

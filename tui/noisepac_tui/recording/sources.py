@@ -20,7 +20,7 @@ from noisepac_tui.recording.steps import Frame, Stack
 _ROLES = {tokenize.STRING: "string", tokenize.COMMENT: "muted", tokenize.NUMBER: "string"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     title: str
     text: str

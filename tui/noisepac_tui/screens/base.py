@@ -1,12 +1,13 @@
 """What every screen has: the roles' colours, a title bar, and a footer with the keys that apply."""
 
+from collections.abc import Container
 from typing import ClassVar, NamedTuple, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.screen import Screen
 
-from noisepac_tui.drawing.spans import Line, Span, apart, length, line, muted, strong
+from noisepac_tui.drawing.spans import Line, Span, apart, fitted, length, line, muted, strong
 from noisepac_tui.widgets.pane import Pane
 
 Result = TypeVar("Result")
@@ -67,9 +68,10 @@ class Page(Screen[Result]):
     def on_descendant_focus(self) -> None:
         self.repaint()
 
-    def repaint(self) -> None:
+    def repaint(self, skip: Container[str | None] = ()) -> None:
         for pane in self._panes:
-            pane.repaint()
+            if pane.id not in skip:
+                pane.repaint()
 
     def commands(self) -> list[Command]:
         """The keys that do something now. A binding with no tooltip is another spelling of one with."""
@@ -89,7 +91,7 @@ class Page(Screen[Result]):
 
     def _title_bar(self, width: int, height: int) -> list[Line]:
         name = line(muted("noisepac"), *([muted(" › "), strong(self.heading)] if self.heading else []))
-        return [[*name, Span("   "), self.subheading()]]
+        return [fitted([*name, Span("   "), self.subheading()], width)]
 
     def _footer(self, width: int, height: int) -> list[Line]:
         """As many keys as fit, in the order of the bindings. Help, which lists them all, always fits."""

@@ -1,11 +1,13 @@
 """The stepper on the vertex cover lesson, whose vertices can be toggled."""
 
+from dataclasses import replace
 from typing import ClassVar, cast
 
 from textual.binding import Binding, BindingType
 
 from noisepac_tui.lessons.vertex_cover import VertexCover
 from noisepac_tui.screens.lesson import LessonScreen
+from noisepac_tui.setups.instances import RANDOM
 
 
 class GraphScreen(LessonScreen, inherit_bindings=False):
@@ -33,6 +35,10 @@ class GraphScreen(LessonScreen, inherit_bindings=False):
         if vertex < self.graph.settings.n:
             self.graph.toggle(vertex, self.player.view)
             self.repaint()
+
+    def action_again(self) -> None:
+        """Another seed means another graph."""
+        self.rerun(VertexCover(replace(self.graph.settings.with_next_seed(), edges=RANDOM)))
 
     def action_point(self, by: int) -> None:
         graph = self.graph

@@ -44,8 +44,7 @@ class LessonScreen(Stepper):
         self.app.push_screen(SettingsScreen(self.lesson), start)
 
     def action_again(self) -> None:
-        settings = self.lesson.settings
-        self.rerun(type(self.lesson)(replace(settings, seed=(settings.seed + 1) % 10**18)))
+        self.rerun(type(self.lesson)(self.lesson.settings.with_next_seed()))
 
     def action_repeat(self) -> None:
         from noisepac_tui.experiments.repeat import lesson_of_run, repeat_lesson

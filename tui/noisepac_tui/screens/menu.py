@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from noisepac_tui.drawing.spans import Line, Span, fitted, line, marked, muted, paragraphs, strong, window
+from noisepac_tui.drawing.spans import Line, Span, fitted, line, marked, paragraphs, strong, window
 from noisepac_tui.screens.base import Page, Result
 from noisepac_tui.widgets.pane import Pane
 
@@ -23,6 +23,8 @@ class Menu(Page[Result]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down", "move(1)", "Choose", key_display="↑↓", tooltip="Move through the list"),
         Binding("up", "move(-1)"),
+        Binding("pagedown", "move(10)"),
+        Binding("pageup", "move(-10)"),
         Binding("home", "move(-9999)"),
         Binding("end", "move(9999)"),
         Binding("enter,right,space", "choose", "Open", tooltip="Open the chosen line"),
@@ -59,8 +61,8 @@ class Menu(Page[Result]):
         for index, item in enumerate(self.items):
             if item.group != group:
                 group = item.group
-                rows += [[], line(muted(group))]
-            name = fitted([strong(item.name)], names - 2) if item.summary else [strong(item.name)]
+                rows += [[], *paragraphs(group, width, "muted")]
+            name = fitted([strong(item.name)], names - 2) if item.summary else [Span(item.name)]
             row = line(" ▶ " if index == self.chosen else "   ", *name, f"  {item.summary}")
             row = [Span(span.text, span.role, f"choose({index})") for span in fitted(row, width)]
             if index == self.chosen:

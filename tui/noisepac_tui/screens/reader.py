@@ -33,7 +33,8 @@ class Rows(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         left, top = self.scroll_offset
-        return self._inks.strip(self.rows[top + y] if top + y < len(self.rows) else [], left, self.size.width)
+        strip = self._inks.strip(self.rows[top + y] if top + y < len(self.rows) else [])
+        return strip.crop_extend(left, left + self.size.width, self._inks[""])
 
 
 class Reader(Page[None]):

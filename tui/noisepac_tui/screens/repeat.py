@@ -4,7 +4,6 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container
 
 from noisepac_tui.drawing.spans import Line, Span
 from noisepac_tui.experiments.repeat import RUNS, Repeat
@@ -13,7 +12,7 @@ from noisepac_tui.lessons.base import Lesson
 from noisepac_tui.pictures.histogram import histogram
 from noisepac_tui.pictures.sweep_plot import sweep_plot
 from noisepac_tui.screens.base import BACK, Page
-from noisepac_tui.widgets.pane import Pane
+from noisepac_tui.widgets.pane import Box, Pane
 
 _TICK = 0.1
 
@@ -27,7 +26,8 @@ class RepeatScreen(Page[int]):
         BACK,
     ]
     explanation = (
-        "One run proves little: PAC learning promises an error within ε only with probability 1 − δ. Here the "
+        "One run proves little: PAC learning promises an error within ε only "
+        "with probability 1 − δ. Here the "
         f"same set-up runs on {RUNS} seeds, and each bar counts the runs with that error. At most a δ share "
         "of them should land beyond the line."
     )
@@ -42,7 +42,7 @@ class RepeatScreen(Page[int]):
         return Span(self._setup)
 
     def body(self) -> ComposeResult:
-        with Container(id="results"):
+        with Box(id="results"):
             yield Pane(lambda w, h: histogram(self.repeat, w, h), "histogram", f"How {RUNS} runs turn out")
             yield Pane(self._paint_sweep, "sweep", "Examples needed as the noise grows")
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container, Horizontal, Vertical
 
 from noisepac_tui.drawing.spans import Line, Span, clipped, fitted, length, muted, paragraphs, wrapped
 from noisepac_tui.pictures import timeline
@@ -18,12 +17,13 @@ from noisepac_tui.recording.scene import Scene
 from noisepac_tui.recording.steps import Sample
 from noisepac_tui.screens.base import BACK, Page
 from noisepac_tui.screens.reader import Reader
-from noisepac_tui.widgets.pane import Pane
+from noisepac_tui.widgets.pane import Box, Pane
 from noisepac_tui.widgets.track import Track
 
 _TICK = 1 / 30
 _SCRUB_PARTS = 20
 _QUIET_SECONDS = 1.0
+_FRAME = ("title", "keys", "idea")  # the panes that moving the cursor cannot change
 MOVES = [
     Binding("right", "step(1)", "Step", tooltip="Step forward"),
     Binding("left", "step(-1)", tooltip="Step back"),
@@ -61,6 +61,7 @@ class Stepper(Page[None]):
         self.heading, self.explanation = player.scene.title, player.scene.idea
         self._code_scroll = 0
         self._shown_state: object = None
+        self._frame: object = None
         self._last_tick = self._last_step = time.monotonic()
         self._version = 0
 
@@ -75,23 +76,22 @@ class Stepper(Page[None]):
         return Span(self.player.scene.setup(self.player.revealed), "", "settings")
 
     def body(self) -> ComposeResult:
-        self._picture = Pane(lambda w, h: self.player.scene.picture(self._view, w, h), "picture")
+        title = self.player.scene.picture_title
         self._controls = Pane(lambda w, h: [timeline.controls(self.player)], "controls")
-        with Container(id="stage"):
-            with Vertical(id="left"):
-                yield self._picture
+        with Box(id="stage"):
+            with Box(id="left"):
+                yield Pane(lambda w, h: self.player.scene.picture(self._view, w, h), "picture", title)
                 yield Pane(lambda w, h: clipped(paragraphs(self.explanation, w), w, h), "idea", "The idea")
-            with Vertical(id="right"):
+            with Box(id="right"):
                 yield Pane(self._paint_source, "source")
                 yield Pane(lambda w, h: self._history.lines(w, h), "history", "So far")
         yield Pane(self._paint_step, "step", "What just happened")
         yield Pane(lambda w, h: self.player.scene.facts(self._view, w), "facts")
-        with Horizontal(id="timeline"):
+        with Box(id="timeline"):
             yield self._controls
             yield Track(lambda w, h: [timeline.track(self.player, w)], "track")
 
     def on_mount(self) -> None:
-        self._picture.retitle(self.player.scene.picture_title)
         self._ticker = self.set_interval(_TICK, self._tick, pause=True)
         self.call_after_refresh(self.action_go, 0)  # the learner starts once the first frame is out
 
@@ -111,10 +111,11 @@ class Stepper(Page[None]):
         if player.position != self._view.step.number:
             self._code_scroll = 0
         self._view = player.view
-        self._picture.retitle(player.scene.picture_title)
         if (needed := length(timeline.controls(player)) + 1) > self._controls.size.width > 0:
             self._controls.styles.width = needed + 2
-        self.repaint()
+        frame = player, player.revealed, player.trace.version, player.run.finished
+        self.repaint(skip=() if frame != self._frame else _FRAME)
+        self._frame = frame
         if resting:
             self._ticker.pause()
             self._last_tick = math.inf

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+MAX_SEED = 10**18
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -25,6 +27,9 @@ class Settings:
         return replace(
             self, **{name: read_number(FIELDS[name].kind, text.strip()) for name, text in texts.items()}
         )
+
+    def with_next_seed(self, by: int = 1) -> "Settings":
+        return replace(self, seed=(self.seed + by) % (MAX_SEED + 1))
 
 
 class Field(NamedTuple):

@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import ClassVar, Self
 
 from noisepac import BEHAVIOURS, parameters
+from noisepac_grader.text import plain
 from noisepac_tui.setups.instances import ON_BITS, ON_REALS, make_instance
-from noisepac_tui.setups.settings import FIELDS, Settings
+from noisepac_tui.setups.settings import FIELDS, MAX_SEED, Settings
 
 NOISY = "noisy"
 STAT_CHOICES = (*BEHAVIOURS, NOISY)
@@ -82,7 +83,7 @@ class Setup:
     @classmethod
     def _checked(cls, settings: Settings) -> Settings:
         parameters.whole("n", settings.n, 1, cls.most_variables)
-        parameters.whole("seed", settings.seed, 0, 10**18)
+        parameters.whole("seed", settings.seed, 0, MAX_SEED)
         for name in "epsilon", "delta", "tau":
             parameters.number(name, getattr(settings, name), _LEAST, 1, "[)")
         parameters.noise_rate(settings.eta)
@@ -95,9 +96,6 @@ class Setup:
         return self.uses
 
     def setup(self, revealed: bool) -> str:
-        shown = [
-            f"{FIELDS[name].symbol}={getattr(self.settings, name) if revealed or name not in self.secrets else '?'}"
-            for name in self.relevant_settings()
-            if name not in _TYPED_SETTINGS
-        ]
-        return " ".join(shown)
+        shown = [name for name in self.relevant_settings() if name not in _TYPED_SETTINGS]
+        values = vars(self.settings) | dict.fromkeys(() if revealed else self.secrets, "?")
+        return plain(" ".join(f"{FIELDS[name].symbol}={values[name]}" for name in shown))

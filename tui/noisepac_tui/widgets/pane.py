@@ -3,12 +3,11 @@
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.content import Content
 from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from noisepac_tui.drawing.spans import Line, Painter
+from noisepac_tui.drawing.spans import Line, Painter, Span, heading
 
 
 class Inks(dict[str, Style]):
@@ -30,60 +29,78 @@ class Inks(dict[str, Style]):
         self[roles] = style
         return style
 
-    def strip(self, spans: Line, start: int, width: int) -> Strip:
-        segments = [Segment(span.text, self[span.role]) for span in spans if span.text]
-        return Strip(segments).crop_extend(start, start + width, self[""])
+    def strip(self, spans: Line) -> Strip:
+        return Strip([Segment(span.text, self[span.role]) for span in spans if span.text])
 
 
 class Pane(Widget):
+    """It makes its own rows, which halves the cost of a key press; of the box model it heeds side padding."""
+
     ALLOW_SELECT = False
 
     def __init__(self, painter: Painter, id: str, title: str = "") -> None:
         super().__init__(id=id)
-        self._painter = painter
+        self._painter, self._title = painter, title
         self.lines: list[Line] = []
-        self._painted_at: Size | None = None
+        self._strips: dict[int, Strip] = {}
+        self._painted_at = Size(0, 0)
         self._inks = Inks(self)
-        self._title = ""
-        self.retitle(title)
-
-    def retitle(self, title: str) -> None:
-        if title != self._title:
-            self._title = title
-            self.border_title = Content(title)
 
     def repaint(self) -> None:
-        size, old = self.size, self.lines
-        if size != self._painted_at or not size:
-            self._painted_at = None
+        size, old = self.outer_size, self.lines
+        if size != self._painted_at or not self.region:
+            self._painted_at = Size(0, 0)
             return
-        new = self.lines = self._painter(*size)
-        rows = range(min(size.height, max(len(old), len(new))))
-        if changed := [Region(0, y, size.width, 1) for y in rows if old[y : y + 1] != new[y : y + 1]]:
-            self.refresh(*changed)
+        new = self._paint(size)
+        changed = [y for y in range(max(len(old), len(new))) if old[y : y + 1] != new[y : y + 1]]
+        for y in changed:
+            self._strips.pop(y, None)
+        if changed:
+            left = self.styles.padding.left
+            self.refresh(*(Region(-left, y, size.width, 1) for y in changed))
+
+    def _paint(self, size: Size) -> list[Line]:
+        padding = self.styles.padding
+        top = [heading(self._title, size.width)] if self._title else []
+        width, height = size.width - padding.width, size.height - len(top)
+        painted = self._painter(width, height)[:height] if width > 0 < height else []
+        margin = Span(" " * padding.left)
+        self.lines = top + [[margin, *row] for row in painted]
+        return self.lines
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._inks.clear()
+        self._strips.clear()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if self._painted_at != self.size:
-            self._painted_at = self.size
-            self.lines = self._painter(*self.size) if self.size else []
-            self._styles_cache.clear()
-        return super().render_lines(crop)
+        if (size := self.outer_size) != self._painted_at:
+            self._painted_at = size
+            self._strips.clear()
+            self._paint(size)
+        strips = [self._strips.get(y) or self._render_row(y) for y in crop.line_range]
+        return strips if crop.width == size.width else [strip.crop(crop.x, crop.right) for strip in strips]
 
-    def render_line(self, y: int) -> Strip:
-        width = self._painted_at.width if self._painted_at else 0
-        return self._inks.strip(self.lines[y] if y < len(self.lines) else [], 0, width)
+    def _render_row(self, y: int) -> Strip:
+        strip = self._inks.strip(self.lines[y] if y < len(self.lines) else [])
+        strip = strip.adjust_cell_length(self._painted_at.width, self._inks[""])
+        if self.app.no_color:
+            for line_filter in self.get_line_filters():
+                strip = strip.apply_filter(line_filter, self.background_colors[1])
+        self._strips[y] = strip
+        return strip
 
     async def on_click(self, event: events.Click) -> None:
-        if not (place := event.get_content_offset(self)) or place.y >= len(self.lines):
-            return
         reached = 0
-        for span in self.lines[place.y]:
+        for span in self.lines[event.y] if 0 <= event.y < len(self.lines) else ():
             reached += len(span.text)
-            if place.x < reached:
+            if event.x < reached:
                 if span.action:
                     await self.app.run_action(span.action, self.screen)
                 return
+
+
+class Box(Widget):
+    """Holds panes, and has nothing of its own to draw."""
+
+    BLANK = True
