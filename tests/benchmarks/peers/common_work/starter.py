@@ -1,0 +1,2 @@
+def learn(ex, n):
+    raise NotImplementedError
