@@ -15,6 +15,7 @@ from noisepac_grader.checks.seeds import Seeds
 from noisepac_grader.course import Course
 from noisepac_grader.errors import NotGraded
 from noisepac_grader.exercise import Exercise
+from noisepac_grader.judging.control import require_sound_worker
 from noisepac_grader.judging.feedback import check_result, summarise
 from noisepac_grader.judging.running import run_cases
 from noisepac_grader.judging.session import Session
@@ -30,6 +31,7 @@ class Grader:
     def __init__(self, course: Course, seeds: Seeds, sandbox: Sandbox | None = None) -> None:
         self.course, self.seeds = course, seeds
         self._sandbox = sandbox or Sandbox(required=seeds.is_secret)
+        self._worker_is_sound = False
 
     def __enter__(self) -> Self:
         return self
@@ -72,7 +74,10 @@ class Grader:
     def _run(self, submission: Submission, program: Program, exercise: Exercise, check: Check) -> CheckResult:
         with closing(Session(self._sandbox, submission, program, exercise)) as session:
             runs = run_cases(session, exercise, check, self.seeds)
-            return summarise(exercise, check, runs, session.notes)
+        if not runs[-1].passed and not self._worker_is_sound:
+            require_sound_worker(self._sandbox, exercise)
+            self._worker_is_sound = True
+        return summarise(exercise, check, runs, session.notes)
 
 
 def fault(exercise: Exercise, check: Check, cause: str, trace: str = "") -> CheckResult:

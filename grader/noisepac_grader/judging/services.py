@@ -1,21 +1,25 @@
 """The oracles and learners that one trial lends to the worker, and the serving of requests for them."""
 
-import inspect
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 
 from noisepac import ExampleOracle, Hypothesis, StatOracle, UnlabeledOracle, show
 from noisepac.parameters import ParameterError, sample_size
+from noisepac.predicates.diagram import TooComplex
 from noisepac.predicates.predicate import Predicate
+from noisepac_grader.judging.supplied import BadCall, Callback, require_fit, stated
+from noisepac_grader.judging.weight import MAX_WEIGHT, weight
 from noisepac_grader.worker import messages, values
 from noisepac_grader.worker.messages import Arrays, Count, Counts, Drew, Invoke, Query, Reply, Sample, Show
 from noisepac_grader.worker.trees import decode_predicate
 from noisepac_grader.worker.values import Handle, Value
 
+__all__ = ["BadCall", "Malformed", "Services"]
+
 MAX_CELLS = 1 << 25
+MAX_ROWS = 1 << 23  # with few coordinates the labels and counts would outweigh the cells
 MAX_COUNTED_TOGETHER = 1 << 14
 
 T = TypeVar("T")
@@ -23,21 +27,6 @@ T = TypeVar("T")
 
 class Malformed(Exception):
     """No stub would have sent this."""
-
-
-class BadCall(Exception):
-    """The student's code called something in the wrong way; it gets a TypeError."""
-
-
-class Callback:
-    """A student's function, callable from the grader."""
-
-    def __init__(self, call_back: Callable[[int, Sequence[Any]], Any], handle: Handle) -> None:
-        self._call_back, self._id = call_back, handle.id
-        self.type_name = "".join(handle.methods[:1])[:60]
-
-    def __call__(self, *arguments: Any) -> Any:
-        return self._call_back(self._id, arguments)
 
 
 class Services:
@@ -53,9 +42,14 @@ class Services:
         return values.pack(value, self._lend)
 
     def unpack(self, value: Value) -> Any:
+        return self._unpack_all([value])[0] if isinstance(value, values.Tagged) else value
+
+    def _unpack_all(self, sent: list[Value]) -> list[Any]:
         try:
-            return values.unpack(value, self._resolve)
-        except (ValueError, TypeError) as error:
+            if weight(sent) > MAX_WEIGHT:
+                raise ValueError("a value that is far larger than any answer needs")
+            return [values.unpack(value, self._resolve) for value in sent]
+        except (ValueError, TypeError, RecursionError) as error:
             raise Malformed(error) from None
 
     def _lend(self, thing: Any) -> Handle:
@@ -63,13 +57,14 @@ class Services:
         self._lent[self._last_id] = thing
         if isinstance(thing, StatOracle):
             return Handle("stat", self._last_id, thing.n, thing.real)
-        if isinstance(thing, ExampleOracle | UnlabeledOracle):
+        if isinstance(thing, UnlabeledOracle):
             thing.max_cells = MAX_CELLS
-            if isinstance(thing, UnlabeledOracle):
-                return Handle("unlabeled", self._last_id)
+            return Handle("unlabeled", self._last_id)
+        if isinstance(thing, ExampleOracle):
+            thing.max_cells = min(MAX_CELLS, MAX_ROWS * thing.n)
             return Handle("ex", self._last_id, thing.n, thing.real)
         if callable(thing):
-            return Handle("supplied", self._last_id, methods=list(_stated(thing)))
+            return Handle("supplied", self._last_id, methods=list(stated(thing)))
         raise TypeError(f"a check cannot pass a {type(thing).__name__} to the student's function")
 
     def _resolve(self, handle: Handle) -> Any:
@@ -87,7 +82,13 @@ class Services:
 
     def _query(self, request: Query) -> Reply:
         stat = self._find(request.oracle, StatOracle)
-        return Reply(stat(_predicate(request.tree, stat), request.tau))
+        asked = stat.spent.queries
+        try:
+            return Reply(stat(_predicate(request.tree, stat), request.tau))
+        except TooComplex:  # the target decides how much work a query is, so a refusal is not free
+            stat.spent.queries = asked
+            stat.spent.charge_query(request.tau)
+            raise
 
     def _count(self, request: Count) -> Counts:
         ex = self._find(request.oracle, ExampleOracle)
@@ -123,17 +124,13 @@ class Services:
     def _invoke(self, request: Invoke) -> Reply:
         supplied = self._find(request.supplied, object)
         is_oracle = isinstance(supplied, StatOracle | ExampleOracle | UnlabeledOracle)
-        if is_oracle or request.method not in ("__call__", *_stated(supplied)):
+        if is_oracle or request.method not in ("__call__", *stated(supplied)):
             raise Malformed("a call of a method that was not offered")
         method: Any = supplied if request.method == "__call__" else getattr(supplied, request.method)
-        arguments = [self.unpack(value) for value in request.arguments]
-        keywords = {name: self.unpack(value) for name, value in request.keywords.items()}
-        try:
-            _signature(method).bind(*arguments, **keywords)
-        except TypeError as error:
-            raise BadCall(
-                f"{error}: the arguments are ({', '.join(_signature(method).parameters)})"
-            ) from None
+        given = self._unpack_all([*request.arguments, *request.keywords.values()])
+        count = len(request.arguments)
+        arguments, keywords = given[:count], dict(zip(request.keywords, given[count:], strict=True))
+        require_fit(method, arguments, keywords)
         return Reply(self.pack(method(*arguments, **keywords)))
 
     def _show(self, request: Show) -> Reply:
@@ -150,12 +147,6 @@ _HANDLERS: dict[type, Callable[[Services, Any], messages.FromGrader | None]] = {
     Invoke: Services._invoke,
     Show: Services._show,
 }
-_signature = lru_cache(maxsize=8)(inspect.signature)
-
-
-def _stated(supplied: object) -> Sequence[str]:
-    """The methods that a supplied learner offers. Each must be a pure function of its arguments."""
-    return getattr(supplied, "stated", ())
 
 
 def _predicate(tree: bytes, oracle: StatOracle | ExampleOracle) -> Predicate:

@@ -10,16 +10,30 @@ from noisepac_grader.exercise import Exercise
 from noisepac_grader.judging.events import At, Printed, TrialWatcher
 from noisepac_grader.judging.failures import CallbackRaised, LearnerGaveUp, TrialFailed
 from noisepac_grader.judging.services import BadCall, Malformed, Services
+from noisepac_grader.loading.clock import TOTAL_SECONDS
 from noisepac_grader.loading.program import Program
 from noisepac_grader.results import Outcome
 from noisepac_grader.sandbox import Process, Sandbox, Stopped, TimedOut
 from noisepac_grader.submission import Submission
+from noisepac_grader.text import plain
 from noisepac_grader.worker import messages
-from noisepac_grader.worker.messages import Begin, Call, Halt, Line, Load, Raised, Ready, Refusal, Returned
+from noisepac_grader.worker.messages import (
+    Begin,
+    Call,
+    Halt,
+    Line,
+    Load,
+    Note,
+    Raised,
+    Ready,
+    Refusal,
+    Returned,
+)
 
 MAX_NESTING = 16
 _MAX_TEXT = 4000
 _MAX_NOTES = 20
+_MAX_ERRORS_KEPT = 100
 
 
 class Session:
@@ -37,10 +51,11 @@ class Session:
         self._process: Process | None = None
         self._missing: dict[str, str] = {}
         self._printed = ""
-        self._depth = 0
+        self._depth = 0  # of calls into the student's code
+        self._errors = 0  # that callbacks have raised in this trial
         self._killed = False
         self.notes: list[str] = []
-        self.services = Services(self._call_back)
+        self.services = Services(self._call)
         self.watcher: TrialWatcher | None = None
 
     def close(self) -> None:
@@ -62,7 +77,7 @@ class Session:
 
     def begin(self, seed: int) -> None:
         self.services.clear()
-        self._depth = 0
+        self._depth = self._errors = 0
         if not self._process:
             self._start()
         assert self._process
@@ -73,7 +88,8 @@ class Session:
         self._process = self._sandbox.start(self._submission.files, memory_mb=self._exercise.memory_mb)
         if self._killed:
             self._process.kill()
-        self._process.allow(self._exercise.cpu_seconds)
+        # The loader stops slow statements itself, and must be left the time to do so.
+        self._process.allow(self._exercise.cpu_seconds + TOTAL_SECONDS)
         try:
             ready = self._converse(Load(self._program, self._exercise.functions))
             if isinstance(ready, Raised):
@@ -84,26 +100,27 @@ class Session:
             failure.seen, failure.ends_check = f"While your code was being loaded: {failure.seen}", True
             raise
         self._missing = ready.missing
-        self.notes = [note[:_MAX_TEXT] for note in ready.notes[:_MAX_NOTES]]
 
     def call(self, function: str, arguments: Sequence[Any]) -> Any:
         if function in self._missing:
             raise TrialFailed(Outcome.MISSING, self._missing[function][:_MAX_TEXT], ends_check=True)
-        ending = self._converse(Call(function, [self.services.pack(argument) for argument in arguments]))
-        if isinstance(ending, Raised):
-            raise self._failure(ending)
-        return self._value(ending)
+        return self._call(function, arguments)
 
-    def _call_back(self, callback: int, arguments: Sequence[Any]) -> Any:
-        if self._depth >= MAX_NESTING:
-            raise BadCall(f"supplied learners are running inside each other more than {MAX_NESTING} deep")
+    def _call(self, function: str | int, arguments: Sequence[Any]) -> Any:
+        if self._depth > MAX_NESTING:
+            self.close()
+            seen = f"Your code runs the learner inside its own stat, more than {MAX_NESTING} deep."
+            raise TrialFailed(Outcome.CRASH, seen)
         self._depth += 1
-        ending = self._converse(Call(callback, [self.services.pack(argument) for argument in arguments]))
+        ending = self._converse(Call(function, [self.services.pack(argument) for argument in arguments]))
         self._depth -= 1
         if not isinstance(ending, Raised):
             return self._value(ending)
-        if ending.kind in ("library", "memory"):
+        if not self._depth or ending.kind in ("library", "memory"):
             raise self._failure(ending)
+        self._errors += 1
+        if self._errors > _MAX_ERRORS_KEPT:  # a learner may keep one for each of a million runs
+            raise CallbackRaised(ending.message[:60], "")
         raise CallbackRaised(ending.message[:_MAX_TEXT], ending.traceback[-_MAX_TEXT:])
 
     def _value(self, ending: Ready | Returned) -> Any:
@@ -129,6 +146,10 @@ class Session:
             if self.watcher and request.file in self._program.sources:
                 self.watcher(At(request.file, request.line))
             return None
+        if type(request) is Note:
+            if len(self.notes) < _MAX_NOTES and (note := plain(request.text[:_MAX_TEXT])) not in self.notes:
+                self.notes.append(note)
+            return None
         try:
             return self.services.serve(request)
         except BudgetExceeded as error:
@@ -142,15 +163,16 @@ class Session:
             return Refusal("type", str(error))
         except LearnerGaveUp as error:
             return Refusal("learner", str(error))
-        except CallbackRaised:
+        except CallbackRaised as error:
+            error.__traceback__ = None  # its frames hold whole messages
             return Refusal("callback")
 
     def _halt(self) -> str:
         """End the worker, and give the traceback of where it was."""
         try:
             self._send(Halt())
-            if type(last := self._receive()) is Line:
-                last = self._receive()
+            while type(last := self._receive()) in (Line, Note):
+                pass
             return last.traceback[-_MAX_TEXT:] if isinstance(last, Raised) else ""
         except TrialFailed:
             return ""

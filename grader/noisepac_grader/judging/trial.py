@@ -20,12 +20,14 @@ from noisepac_grader.judging.events import Called
 from noisepac_grader.judging.failures import TrialFailed
 from noisepac_grader.judging.session import Session
 from noisepac_grader.results import Outcome
+from noisepac_grader.text import plain
 
 # A function is called only when the trial has failed, so it may take its time over the evidence.
 Hint = str | Callable[[], str]
 
 _ROUNDING = 1e-9
 _MAX_SHOWN = 400
+_MAX_SEEN = 5000
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,11 @@ class Trial:
             value = float(value)
         if not isinstance(value, returns):
             self.wrong_type(function, f"a {'number' if returns is float else returns.__name__}", value)
+        if isinstance(value, Hypothesis) and self._instance and value.width <= self._instance.n:
+            try:
+                _ = value.diagram  # here, so that no check has to expect it to fail
+            except TooComplex as refusal:
+                self._too_large(refusal)
         return value
 
     def wrong_type(self, function: str, wanted: str, value: object) -> NoReturn:
@@ -116,7 +123,11 @@ class Trial:
         raise TrialFailed(Outcome.WRONG_TYPE, f"{function} must return {wanted}, but it returned {got}")
 
     def fail(self, seen: str, hint: Hint = "", traceback: str = "") -> NoReturn:
-        raise TrialFailed(Outcome.WRONG_ANSWER, seen, hint() if callable(hint) else hint, traceback)
+        try:
+            hint = hint() if callable(hint) else hint
+        except Exception as error:  # the verdict is already in, and an odd answer must not escape it
+            hint = f"No hint could be worked out for this answer ({type(error).__name__})."
+        raise TrialFailed(Outcome.WRONG_ANSWER, seen, hint, traceback)
 
     def require(self, name: str, value: float, limit_name: str, limit: float, hint: Hint = "") -> None:
         """Fail unless value <= limit, give or take rounding. The feedback plots the value over the trials."""
@@ -137,13 +148,17 @@ class Trial:
         try:
             error = instance.error(h)
         except TooComplex as refusal:
-            self.fail(f"Your hypothesis is too large to evaluate: {refusal}.")
+            self._too_large(refusal)
         self.require("error", error, "epsilon", epsilon, hint)
+
+    def _too_large(self, refusal: TooComplex) -> NoReturn:
+        self.fail(f"Your hypothesis is too large to evaluate: {refusal}.")
 
     def result(self, failure: TrialFailed | None) -> TrialResult:
         output = self._session.printed()
-        if failure is None and not self._session.watcher:
-            return TrialResult(self._id, Outcome.PASSED, returned=self._returned, measure=self._measure)
+        watched = self._session.watcher is not None
+        if failure is None and not watched:
+            return TrialResult(self._id, Outcome.PASSED, measure=self._measure)
         failure = failure or TrialFailed(Outcome.PASSED, "")
         facts = [*self._about, *([] if self._eta is None else [f"true noise rate eta = {self._eta:.4g}"])]
         size = self._size
@@ -153,13 +168,13 @@ class Trial:
         return TrialResult(
             self._id,
             failure.outcome,
-            failure.seen,
+            plain(failure.seen[:_MAX_SEEN]),
             failure.hint,
-            failure.traceback,
-            output,
+            plain(failure.traceback),
+            plain(output),
             "\n".join(map(shortened, facts)),
             size or 0,
-            self._returned,
+            self._returned if watched else None,  # a check keeps hundreds of results
             self._measure,
             failure.ends_check,
         )

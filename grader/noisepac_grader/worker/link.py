@@ -12,10 +12,11 @@ from noisepac import ParameterError
 from noisepac.oracles.events import Event, Shown
 from noisepac_grader.loading import Loaded, student_traceback
 from noisepac_grader.loading.program import Program
+from noisepac_grader.loading.tracebacks import describe
 from noisepac_grader.sandbox.channel import Channel
 from noisepac_grader.sandbox.refusals import explain_refusal
 from noisepac_grader.worker import messages, values
-from noisepac_grader.worker.messages import Call, Halt, Line, Raised, Refusal, Returned, Show, encode
+from noisepac_grader.worker.messages import Call, Halt, Line, Note, Raised, Refusal, Returned, Show, encode
 from noisepac_grader.worker.stubs import STUBS, ExamplesStub, Stub
 from noisepac_grader.worker.values import Handle, Value
 
@@ -32,7 +33,10 @@ class Link:
     def __init__(self, channel: Channel, program: Program) -> None:
         self.channel, self.program = channel, program
         self.loaded: Loaded | None = None
-        self.lock = threading.RLock()  # a student's threads take turns
+        # A student's threads take turns. `lock` is held except while their code runs, so a callback may
+        # start threads that use the oracles. `turn` is held for a whole run of a supplied learner.
+        self.lock, self.turn = threading.RLock(), threading.RLock()
+        self._notes_sent = 0
         self.begin(watched=False)
 
     def begin(self, watched: bool) -> None:
@@ -77,6 +81,12 @@ class Link:
         if frame:
             self.channel.send(encode(Line(frame.f_code.co_filename, frame.f_lineno)))
 
+    def send_notes(self) -> None:
+        assert self.loaded
+        for note in self.loaded.notes[self._notes_sent :]:
+            self._notes_sent += 1
+            self.channel.send(encode(Note(_sendable(note))))
+
     def ask(self, request: messages.FromWorker) -> Any:
         with self.lock:
             self.send(request)
@@ -93,23 +103,27 @@ class Link:
         name = call.function
         function = self.loaded.functions[name] if isinstance(name, str) else self._callbacks[name]
         try:
-            result = function(*[self.unpack(argument) for argument in call.arguments])
+            self.lock.release()
+            try:
+                result = function(*[self.unpack(argument) for argument in call.arguments])
+            finally:
+                with self.turn:
+                    self.lock.acquire()
             if isinstance(name, str):
                 _flush_prints()
+                self.send_notes()
             self.send(Returned(self.pack(result)))
         except BaseException as error:
             self._callback_error = error
             _flush_prints()
+            self.send_notes()
             self.send(self._described(error))
 
     def _described(self, error: BaseException) -> Raised:
         assert self.loaded
         trace = student_traceback(error, self.program)
-        said = ""
-        with suppress(Exception):
-            said = str(error)[:600]
-        parts = [f"{type(error).__name__}: {said}".removesuffix(": "), self.loaded.explain(error)]
-        message = "\n".join(part for part in (*parts, explain_refusal(error)) if part)
+        parts = describe(error), self.loaded.explain(error), explain_refusal(error)
+        message = "\n".join(filter(None, parts))
         kind: Any = next((name for raised, name in _KINDS if isinstance(error, raised)), "crash")
         return Raised(kind, _sendable(message), _sendable(trace))
 
@@ -121,6 +135,7 @@ class Link:
             stack, frame = TracebackType(stack, frame, frame.f_lasti, frame.f_lineno), frame.f_back
         trace = student_traceback(Stopped("the trial ended here").with_traceback(stack), self.program)
         _flush_prints()
+        self.lock.acquire()
         self.send(Raised(kind, message, _sendable(trace)))
         with suppress(EOFError):
             self.channel.receive()

@@ -61,7 +61,6 @@ class Halt(Tagged):
 
 class Ready(Tagged):
     missing: dict[str, str]
-    notes: list[str]
 
 
 class Returned(Tagged):
@@ -115,6 +114,12 @@ class Drew(Tagged):
     count: int
 
 
+class Note(Tagged):
+    """Something that was skipped or guessed while the code was loaded or run."""
+
+    text: str
+
+
 class Line(Tagged):
     file: str
     line: int
@@ -122,7 +127,7 @@ class Line(Tagged):
 
 FromGrader = Load | Begin | Call | Reply | Counts | Arrays | Refusal | Halt
 Ending = Ready | Returned | Raised
-FromWorker = Ending | Query | Count | Sample | Invoke | Drew | Line | Show
+FromWorker = Ending | Query | Count | Sample | Invoke | Drew | Note | Line | Show
 
 encode = msgspec.msgpack.Encoder().encode
 from_grader = msgspec.msgpack.Decoder(FromGrader).decode

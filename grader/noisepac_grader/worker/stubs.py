@@ -64,11 +64,10 @@ class ExamplesStub(Stub, Examples):
                 return example
             X, y = self._sample("one" if self._link.watched else "upcoming")
             block = list(zip(widened(X), widened(y), strict=True))
-            if self._link.watched:
-                return block[0]
-            self._ready, self._unreported = iter(block), len(block)
-            self._link.borrowers.add(self)
-            return next(self._ready)
+            if not self._link.watched:
+                self._ready, self._unreported = iter(block[1:]), len(block)
+                self._link.borrowers.add(self)
+            return block[0]
 
     def used(self) -> Drew | None:
         left = length_hint(self._ready)
@@ -93,7 +92,8 @@ class SuppliedStub(Stub):
             setattr(self, method, partial(self._stated_bound, method))
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._invoke("__call__", arguments, keywords)
+        with self._link.turn:
+            return self._invoke("__call__", arguments, keywords)
 
     def _stated_bound(self, method: str, /, *arguments: Any, **keywords: Any) -> Any:
         key = method, arguments, tuple(keywords.items())

@@ -1,7 +1,6 @@
 """Predicates as bytes."""
 
 import math
-from functools import lru_cache
 from itertools import pairwise
 from typing import Annotated
 
@@ -10,6 +9,7 @@ import msgspec
 from noisepac.parameters import MAX_DIMENSION
 from noisepac.predicates.diagram import FALSE, MAX_NODES, TRUE, branch, children_first
 from noisepac.predicates.predicate import Predicate, predicate
+from noisepac.predicates.work import cached
 
 _MAX_REMEMBERED_BYTES = 1 << 11
 
@@ -20,7 +20,7 @@ _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(tuple[_Nodes, _Place, _Place]).decode
 
 
-@lru_cache(maxsize=1 << 12)
+@cached(1 << 12)
 def encode_predicate(chi: Predicate) -> bytes:
     places = {FALSE: 0, TRUE: 1}
     nodes = []
@@ -38,6 +38,8 @@ def decode_predicate(tree: bytes, n: int, real: bool) -> Predicate:
 
 def _decoded(tree: bytes, n: int, real: bool) -> Predicate:
     listed, if_0, if_1 = _decode(tree)
+    if sum([len(node[1]) for node in listed]) > MAX_NODES:
+        raise ValueError(f"the predicate makes more than {MAX_NODES:,} comparisons")
     nodes = [FALSE, TRUE]
     width = min(n, MAX_DIMENSION)
     try:
@@ -58,4 +60,4 @@ def _rising(cuts: tuple[float, ...]) -> bool:
     return cuts == (1.0,) or all(a < b for a, b in pairwise((-math.inf, *cuts, math.inf)))
 
 
-_remembered = lru_cache(maxsize=1 << 12)(_decoded)
+_remembered = cached(1 << 12)(_decoded)

@@ -1,6 +1,5 @@
 """Arguments and results as plain data. The receiver rebuilds each one, so no object can lie about itself."""
 
-import math
 import numbers
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -146,7 +145,8 @@ def unpack(value: Value, resolve: Callable[[Handle], Any], depth: int = 0) -> An
         case Chi():
             return decode_predicate(value.tree, value.n, value.real)
         case Array():
-            return unpack_array(value).copy()
+            array = unpack_array(value)
+            return array.view(np.uint8) != 0 if value.dtype == "bool" else array.copy()  # any byte may come
         case Collection():
             return _COLLECTIONS[value.kind](map(inner, value.items))
         case Mapping():
@@ -158,8 +158,7 @@ def unpack(value: Value, resolve: Callable[[Handle], Any], depth: int = 0) -> An
 
 def unpack_array(array: Array) -> np.ndarray:
     """A read-only view of the message's bytes."""
-    # A length of 0 would let the other lengths be anything at no cost in bytes.
-    if len(array.shape) > 4 or math.prod(max(1, abs(size)) for size in array.shape) > 1 << 28:
+    if len(array.shape) > 4 or min(array.shape, default=0) < 0:
         raise ValueError("the array's shape is out of range")
     return np.frombuffer(array.data, array.dtype).reshape(array.shape)
 
