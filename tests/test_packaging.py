@@ -23,6 +23,7 @@ MARKER = "PLANTED-MARKER"
 PLANTED = [
     *(f"assignments/{name}/planted.py" for name in ("solutions", "variants/erm", "mistakes/erm")),
     *("grades/secret.txt", "release/staff-only/secret.txt", "course-secret.txt", "tests/test_planted.py"),
+    *(f"assignments/noisepac_assignments/erm/{name}" for name in ("solution.py", "try.ipynb", "starter.py~")),
     "assignments/noisepac_assignments/erm/__pycache__/solution.cpython-311.pyc",
 ]
 

@@ -1,5 +1,6 @@
 """The command that hands out the exercises."""
 
+import os
 import shlex
 from pathlib import Path
 
@@ -19,7 +20,7 @@ def start(folder: Path, notebook: bool, only: tuple[str, ...], course_file: Path
     from noisepac_grader.starters import starter_files
 
     course = load_course(course_file, only)
-    files = starter_files(course, notebook)
+    files = starter_files(course, notebook, os.path.relpath(course_file, folder) if course_file else None)
     kept = []
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -28,14 +29,7 @@ def start(folder: Path, notebook: bool, only: tuple[str, ...], course_file: Path
                 file.write(text)
         except FileExistsError:
             kept.append(name)
-    click.echo(
-        f"Wrote {len(files) - len(kept)} files in {folder}."
-        + bool(kept) * f" Kept {len(kept)} that were there."
-    )
-    words = [
-        str(folder),
-        "--only",
-        course.exercises[0].id,
-        *(["--course", str(course_file)] if course_file else []),
-    ]
-    click.echo(f"Read README.md there, then try: noisepac-grade {shlex.join(words)}")
+    click.echo(f"Wrote {len(files) - len(kept)} files in {folder}, and kept {len(kept)} that were there.")
+    words = [str(folder), *(["--course", str(course_file)] if course_file else [])]
+    first = f"noisepac-grade {shlex.join(words)} --only {course.exercises[0].id}"
+    click.echo(f"Read README.md there, then try: {first}")

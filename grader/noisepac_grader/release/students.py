@@ -21,7 +21,7 @@ On Windows the first two lines are `py -m venv .venv` and `.venv\\Scripts\\activ
 line again in each new terminal. Install this wheel, not a package of the same name from elsewhere.
 
 The last line marks the first exercise, which earns nothing until you write it. Read `{work}/README.md`
-next, and add `--course {course}` to each command there that reads your work.
+next.
 
 For notebooks in place of `.py` files, run `noisepac-grade start . --notebook --course {course}` in
 `{work}`. Keep each answer in one file only.
@@ -34,5 +34,6 @@ def student_files(course: Course) -> Files:
     readme = _README.format(
         title=course.title, wheel=WHEEL, work=WORK, course=COURSE_NAME, first=course.exercises[0].id
     )
-    starters = {f"{WORK}/{name}": text for name, text in starter_files(course, notebook=False).items()}
+    work = starter_files(course, notebook=False, course_path=COURSE_NAME)
+    starters = {f"{WORK}/{name}": text for name, text in work.items()}
     return {name: text.encode() for name, text in {"README.md": readme, **starters}.items()}

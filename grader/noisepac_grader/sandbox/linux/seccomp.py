@@ -27,7 +27,8 @@ class Filter:
             library.seccomp_attr_set(context, _OPTIMIZE, _AS_TREE)  # Only faster, and new in version 2.5.
             for rule in rules:
                 self._add(context, rule)
-            with open(os.memfd_create("filter"), "rb") as file:
+            # Some builds of Python, such as conda's, have no os.memfd_create.
+            with open(call("memfd_create", b"filter", 0), "rb") as file:
                 _check(library.seccomp_export_bpf(context, file.fileno()))
                 file.seek(0)
                 self._program = file.read()
