@@ -29,7 +29,7 @@ from noisepac.predicates.predicate import BITS, Predicate, bit_at, predicate
 from noisepac.predicates.rows import Point, as_bit, as_row
 from noisepac.predicates.samples import as_rows, on_rows
 from noisepac.predicates.symbols import StandIn, Symbol
-from noisepac.predicates.work import too_many_nodes
+from noisepac.predicates.work import limited, too_many_nodes
 
 _LITERALS_ON_EVERY_ROW = 12
 
@@ -70,6 +70,7 @@ class Hypothesis(ABC):
         """Like predict, as booleans and with no checks."""
         return on_rows(self.diagram, X).view(np.bool_)
 
+    @limited
     def disagreement(self) -> Predicate:
         """The predicate h(x) != b."""
         return predicate(self.diagram, negation(self.diagram), isinstance(self, Rectangle))
@@ -183,6 +184,7 @@ class DecisionList(Hypothesis):
         vars(self)["rules"] = tuple((_literal(z), _bit("a rule's bit", bit)) for z, bit in rules)
         vars(self)["default"] = _bit("default", default)
 
+    @limited
     def _build_diagram(self) -> Node:
         # Read in the order of the variables, all that matters is the first run of equal bits to have fired.
         # outcomes[r] is the diagram over the later variables, given that this is run r.
@@ -199,7 +201,7 @@ class DecisionList(Hypothesis):
                 outcomes[other] = choose(z.diagram, outcomes[run], outcomes[other])
             del untested[bisect_right(untested, run) - 1]
             if untested[bisect_right(untested, run) - 1] != run:
-                live.remove(run)
+                del live[bisect_right(live, run) - 1]
         return outcomes[-1]
 
     def _runs(self) -> tuple[dict[Literal, int], list[int]]:

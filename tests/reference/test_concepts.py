@@ -6,10 +6,10 @@ import sys
 
 import numpy as np
 import pytest
+from tests.reference.brute_force import cube, random_hypothesis, value
 
 from noisepac import Conjunction, DecisionList, Literal, Rectangle, compile_predicate, literals
 from noisepac.predicates.diagram import follow
-from tests.reference.brute_force import cube, random_hypothesis, value
 
 
 def assert_every_way_agrees(h, X):

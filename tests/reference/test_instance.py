@@ -6,6 +6,14 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from tests.reference.brute_force import (
+    cube,
+    probability,
+    random_distribution,
+    random_hypothesis,
+    random_literal,
+    value,
+)
 
 from noisepac import (
     Conjunction,
@@ -20,14 +28,6 @@ from noisepac import (
     WeightedPoints,
 )
 from noisepac.predicates.nodes import sweep
-from tests.reference.brute_force import (
-    cube,
-    probability,
-    random_distribution,
-    random_hypothesis,
-    random_literal,
-    value,
-)
 
 
 def close(expected):

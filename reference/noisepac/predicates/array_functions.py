@@ -59,7 +59,10 @@ _REARRANGING = (
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     **{function: _as_method(function.__name__) for function in _METHODS},
     **{function: _rearranging(function) for function in _REARRANGING},
-    **{function: _joining(function) for function in (np.concatenate, np.stack, np.hstack, np.vstack)},
+    **{
+        function: _joining(function)
+        for function in (np.concatenate, np.stack, np.hstack, np.vstack, np.column_stack)
+    },
     np.amin: _as_method("min"),
     np.amax: _as_method("max"),
     np.append: lambda a, b: _joining(np.concatenate)([as_row(a).ravel(), as_row(b).ravel()]),

@@ -26,9 +26,9 @@ Chi = Callable[[Any, Any], Any]
 SMALL_CUBE = 12
 _FEW_REPEATS = 1 << 3
 _MAX_REPEATS = 1 << 14
-_MAX_REPEATS_IN_LOOPS = 1 << 10
+_MAX_REPEATS_WITH_HELP = 1 << 10
 _MAX_REPEATS_ON_SMALL_CUBE = 1 << 8
-_CHECKS_OF_UNSTEADY_CODE = 8
+_CHECKS_OF_DOUBTFUL_CODE = 8
 _FEW_ROWS = 8
 
 
@@ -61,19 +61,26 @@ def evaluate(chi: Chi, X: Any, y: Any) -> np.ndarray:
     if y.shape != (len(X),):
         raise ValueError(f"y has shape {y.shape}, but it must have shape ({len(X)},): a label for each row")
     if type(chi) is not Predicate:
-        bits = X.dtype.kind in "biu" and np.bitwise_or.reduce(X, axis=None) in (0, 1)
-        if bits:  # as ex.draw gives them
-            X, y = X.astype(np.int64, copy=False) if len(X) <= _FEW_ROWS else X, y.astype(np.int64)
-        if len(X) <= _FEW_ROWS:
+        bits = _are_bits(X)
+        if not (
+            len(X) > _FEW_ROWS and _are_bits(y) and (bits or (X.dtype == float and np.isfinite(X).all()))
+        ):
             return _row_by_row(chi, X, y)
         try:
             chi = compile_predicate(chi, X.shape[1], real=not bits)
         except UnsupportedPredicate:  # no probability is needed here, so the slow way is still right
-            return _row_by_row(chi, X.astype(np.int64) if bits else X, y)
+            return _row_by_row(chi, X, y)
     return chi.on_rows(X, y).astype(np.int64)
 
 
+def _are_bits(array: np.ndarray) -> bool:
+    return array.dtype.kind in "biu" and np.bitwise_or.reduce(array, axis=None) in (0, 1)
+
+
 def _row_by_row(chi: Chi, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    X, y = [
+        array.astype(np.int64) if _are_bits(array) else array for array in (X, y)
+    ]  # as ex.draw gives them
     return np.array(_on_real_rows(chi, list(zip(X, y, strict=True))), np.int64)
 
 
@@ -105,7 +112,8 @@ def _attempt(
     token = exploring.set(explorer)
     try:
         traced: Predicate = with_substitutes(survey, trace) if substitute else trace()
-        _confirm(chi, traced, n, _CHECKS_OF_UNSTEADY_CODE if survey.unsteady else 1)
+        doubtful = survey.unsteady or survey.tests_identity
+        _confirm(chi, traced, n, _CHECKS_OF_DOUBTFUL_CODE if doubtful else 1)
         return traced
     except Exception as error:
         return explorer.refusal or error, explorer
@@ -116,12 +124,18 @@ def _attempt(
 def _retried(
     chi: Chi, survey: Survey, n: int, real: bool, failure: _Failure, room: int
 ) -> Predicate | _Failure:
-    """Try with more paths, and then without the substitutes, in case they are what went wrong."""
+    """Try to need fewer paths, then allow more, and last do without the substitutes."""
     survey.add_callers(failure[0].__traceback__)
-    if failure[1].room < 0 and not survey.unsteady and any(found.loops for found, _ in survey.scopes):
-        merged = _attempt(chi, survey, n, real, LoopMerger(_MAX_REPEATS_IN_LOOPS))
-        if isinstance(merged, Predicate):
-            return merged
+    if failure[1].room < 0 and not survey.unsteady:
+        survey.add_rewrites()
+        loops = any(found.loops for found, _ in survey.scopes)
+        if loops or survey.rewrites:
+            helped = _attempt(
+                chi, survey, n, real, (LoopMerger if loops else Explorer)(_MAX_REPEATS_WITH_HELP)
+            )
+            if isinstance(helped, Predicate):
+                return helped
+            survey.rewrites.clear()
     for substitute in True, False:
         if isinstance(failure[0], TooComplex) or failure[0].args == (CHANGEABLE,):
             break

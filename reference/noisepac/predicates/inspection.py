@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from noisepac.predicates.rewrites import BUILT_INS_USED, rewritten
 from noisepac.predicates.work import cached
 
 LIBRARIES = tuple(
@@ -29,7 +30,7 @@ class Traits(NamedTuple):
     tests_identity: bool  # `is True`, `type(v)`: a stand-in for a Python number would show
     writes_outside: bool  # it assigns to a variable of an enclosing scope
     loops: bool  # it has a `for` statement
-    unsteady: bool  # it may keep state, toss coins or catch errors, so it is checked on more rows
+    unsteady: bool  # it may keep state, toss coins or catch errors
 
 
 @lru_cache(maxsize=1 << 12)
@@ -52,7 +53,7 @@ def traits(code: CodeType) -> Traits:
         identity or any(each.tests_identity for each in inner),
         writes or any(each.writes_outside for each in inner),
         code.co_name[0] != "<" and any(step.opname == "FOR_ITER" for step in steps),
-        unsteady or identity or writes or any(each.unsteady for each in inner),
+        unsteady or writes or any(each.unsteady for each in inner),
     )
 
 
@@ -65,12 +66,13 @@ def _has_state(kind: type) -> bool:
 class Survey:
     """The user's functions that a predicate can be seen to reach, and the values that they have at hand."""
 
-    __slots__ = ("at_hand", "functions", "numpy_cells", "scopes", "tests_identity", "unsteady")
+    __slots__ = ("at_hand", "functions", "numpy_cells", "rewrites", "scopes", "tests_identity", "unsteady")
 
     def __init__(self, chi: Any) -> None:
         self.at_hand: list[Any] = [chi]
         self.functions: list[FunctionType] = []
         self.numpy_cells: list[CellType] = []  # numpy, imported inside an enclosing function
+        self.rewrites: list[tuple[FunctionType, CodeType]] = []
         self.scopes: list[tuple[Traits, dict[str, Any]]] = []
         self.tests_identity = self.unsteady = False
         if type(chi) not in (FunctionType, MethodType, partial):
@@ -113,6 +115,13 @@ class Survey:
         self.tests_identity |= found.tests_identity
         self.unsteady |= found.unsteady
         return found.names
+
+    def add_rewrites(self) -> None:
+        for function in self.functions:
+            code, namespace = function.__code__, function.__globals__
+            if BUILT_INS_USED.isdisjoint(namespace) and (new := rewritten(code, code.co_filename)):
+                self.rewrites.append((function, new))
+                self._add_scope(new, namespace)
 
     def add_callers(self, traceback: TracebackType | None) -> None:
         """Take in the code that was running when an attempt failed, which a list may have hidden."""

@@ -7,7 +7,7 @@ is stopped there and given the outcome of the first.
 import dis
 import inspect
 import sys
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache
 from types import CodeType, FrameType
 from typing import Any
@@ -16,8 +16,8 @@ import numpy as np
 
 from noisepac.predicates.chains import EXACT_TYPES
 from noisepac.predicates.diagram import TRUE, Node
-from noisepac.predicates.inspection import LIBRARIES
-from noisepac.predicates.paths import Decision, Explorer, Outcome
+from noisepac.predicates.inspection import LIBRARIES, traits
+from noisepac.predicates.paths import TOO_MANY_PATHS, Decision, Explorer, Outcome, refuse
 from noisepac.predicates.rows import Row
 from noisepac.predicates.symbols import Symbol
 from noisepac.predicates.work import charge
@@ -26,20 +26,24 @@ _COLLECTING = frozenset({"LIST_APPEND", "SET_ADD", "MAP_ADD"})
 
 
 @lru_cache(maxsize=1 << 10)
-def _loop_heads(code: CodeType) -> frozenset[int]:
-    """The offsets of the outermost `for` statements. A comprehension hides what it has collected so far."""
+def _loop_heads(code: CodeType) -> dict[int, int]:
+    """For each offset in a `for` statement, that of the outermost one's head.
+
+    Generators and comprehensions are left out, since what has been collected from them cannot be seen.
+    """
     if code.co_flags & inspect.CO_GENERATOR:
-        return frozenset()
+        return {}
     steps = list(dis.get_instructions(code))
-    back = [(step.argval, step.offset) for step in steps if "JUMP_BACKWARD" in step.opname]
-    back += [(step.argval, step.offset) for step in steps if "_BACKWARD_IF" in step.opname]
-    return frozenset(
-        head.offset
-        for head in steps
-        if head.opname == "FOR_ITER"
-        and not any(start < head.offset <= end for start, end in back)
-        and not any(step.opname in _COLLECTING and head.offset < step.offset < head.argval for step in steps)
-    )
+    back = [
+        (step.argval, step.offset) for step in steps if "JUMP" in step.opname and step.argval < step.offset
+    ]
+    heads = {}
+    for step in steps:
+        if step.opname == "FOR_ITER":
+            inside = {each.opname for each in steps if step.offset < each.offset < step.argval}
+            if _COLLECTING.isdisjoint(inside) and not any(start < step.offset < end for start, end in back):
+                heads.update(dict.fromkeys(range(step.offset, step.argval), step.offset))
+    return heads
 
 
 class _Known(BaseException):
@@ -56,7 +60,8 @@ class LoopMerger(Explorer):
 
         def watched(x: Any, b: Any) -> Node:
             self._loops: dict[tuple[FrameType, int], tuple[Hashable, int] | None] = {}
-            self._heads: dict[Any, frozenset[int]] = {}
+            self._heads: dict[Any, dict[int, int]] = {}
+            self._names: dict[int, Hashable] = {}
             before = sys.gettrace()
             sys.settrace(self._on_call)
             try:
@@ -70,23 +75,35 @@ class LoopMerger(Explorer):
 
     def _on_call(self, frame: FrameType, event: str, _: object) -> Any:
         caller: Any = frame.f_back
-        if caller in self._heads and caller.f_lasti in self._heads[caller]:
+        if caller in self._heads and self._heads[caller].get(caller.f_lasti) == caller.f_lasti:
             self._loops[caller, caller.f_lasti] = None  # its iterator runs code, and may depend on x
-        if not frame.f_code.co_filename.startswith(LIBRARIES) and (heads := _loop_heads(frame.f_code)):
+        if frame.f_code.co_filename.startswith(LIBRARIES):
+            return None
+        heads = _loop_heads(frame.f_code)
+        if (heads or self._loops) and traits(frame.f_code).unsteady:
+            refuse(TOO_MANY_PATHS)
+        if heads:
             self._heads[frame] = heads
             return self._on_line
         return None
 
     def _on_line(self, frame: FrameType, event: str, _: object) -> Any:
-        if frame.f_lasti in self._heads[frame] and event == "line":
-            loop = frame, frame.f_lasti
+        if event == "line" and (head := self._heads[frame].get(frame.f_lasti)):
+            loop = frame, head
             if loop not in self._loops:  # runs that came the same way so far agree outside this frame
                 sides = tuple([decision.side for decision in self.path[: self.position]])
                 self._loops[loop] = (sides, len(self._loops)), 0
-            elif progress := self._loops[loop]:
+                self._name_objects(frame)
+            if head == frame.f_lasti and (progress := self._loops[loop]):
                 self._loops[loop] = progress[0], progress[1] + 1
                 self._start_round(frame, progress)
         return self._on_line
+
+    def _name_objects(self, frame: FrameType) -> None:
+        """Objects made before the loop are new in each run, yet alike. So they go by where they were seen."""
+        for name, value in frame.f_locals.items():
+            self._alive.append(value)
+            self._names.setdefault(id(value), (len(self._loops), name))
 
     def _start_round(self, frame: FrameType, progress: Hashable) -> None:
         charge(8)
@@ -119,4 +136,6 @@ class LoopMerger(Explorer):
         if kind is np.ndarray:
             return value.dtype, value.shape, value.tobytes()
         self._alive.append(value)
-        return id(value)
+        # A dict, a set or an iterator can change in ways that its name would hide.
+        changes = isinstance(value, dict | set | Iterator)
+        return id(value) if changes else self._names.get(id(value), id(value))

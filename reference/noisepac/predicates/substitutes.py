@@ -67,14 +67,19 @@ def _quantifier(original: Callable[[Any], bool], join: Callable[[list[Node]], No
             return original(items)
         explorer, conditions = exploring.get(), []
         position = explorer.position
-        for item in items:
-            condition = truth_of(item)
-            if explorer.position != position:  # it branched anyway, so stopping early saves paths
-                condition = TRUE if explorer.decide(condition) else FALSE
-                position = explorer.position
-            if condition is decisive:
+        try:
+            for item in items:
+                condition = truth_of(item)
+                if explorer.position != position:  # it branched anyway, so stopping early saves paths
+                    condition = TRUE if explorer.decide(condition) else FALSE
+                    position = explorer.position
+                if condition is decisive:
+                    return decisive is TRUE
+                conditions.append(condition)
+        except Exception:
+            if explorer.decide(join(conditions)) is (decisive is TRUE):  # the original stops before the error
                 return decisive is TRUE
-            conditions.append(condition)
+            raise
         charge(len(conditions))
         joined = join(conditions)
         return Symbol(flag(joined, bool)) if joined.children else joined is TRUE
@@ -137,11 +142,9 @@ class _NumPy:
 
 
 _NUMPY = _NumPy()
-_BUILT_INS = {
-    **{original.__name__: _number_type(original) for original in (int, float, bool)},
-    "all": _quantifier(all, all_of, FALSE),
-    "any": _quantifier(any, any_of, TRUE),
-}
+_NUMPY_NAMES = vars(np)
+_NUMBER_TYPES = {original.__name__: _number_type(original) for original in (int, float, bool)}
+_BUILT_INS = {**_NUMBER_TYPES, "all": _quantifier(all, all_of, FALSE), "any": _quantifier(any, any_of, TRUE)}
 _FOR_IDENTITY_TESTS = {"type": _type}
 _ABSENT = object()
 _one_at_a_time = threading.RLock()
@@ -149,7 +152,9 @@ _one_at_a_time = threading.RLock()
 
 def with_substitutes(survey: Survey, trace: Callable[[], Any]) -> Any:
     """trace(), with the substitutes in place for as long as it runs."""
-    built_ins = _FOR_IDENTITY_TESTS if survey.tests_identity else _BUILT_INS
+    built_ins: dict[str, Any] = _FOR_IDENTITY_TESTS if survey.tests_identity else _BUILT_INS
+    if survey.unsteady and not survey.tests_identity:  # a generator with side effects must stop on time
+        built_ins = _NUMBER_TYPES
     undo: list[Callable[[], object]] = []
     with _one_at_a_time:
         try:
@@ -159,12 +164,15 @@ def with_substitutes(survey: Survey, trace: Callable[[], Any]) -> Any:
                     if value is _ABSENT and name in built_ins:
                         undo.append(partial(namespace.pop, name, None))
                         namespace[name] = built_ins[name]
-                    elif value is np:
-                        undo.append(partial(namespace.__setitem__, name, np))
-                        namespace[name] = _NUMPY
+                    elif value is np or value is _NUMPY_NAMES.get(name, np):
+                        undo.append(partial(namespace.__setitem__, name, value))
+                        namespace[name] = _NUMPY if value is np else getattr(_NUMPY, name)
             for cell in survey.numpy_cells:
                 undo.append(partial(setattr, cell, "cell_contents", np))
                 cell.cell_contents = _NUMPY
+            for function, code in survey.rewrites:
+                undo.append(partial(setattr, function, "__code__", function.__code__))
+                function.__code__ = code
             return trace()
         finally:
             for step in undo:

@@ -4,6 +4,7 @@ Work is counted in steps, not seconds, and a remembered result costs the steps t
 So whether something is refused depends neither on the machine nor on what the caches hold.
 """
 
+import gc
 import math
 import threading
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from typing import Any, NoReturn, ParamSpec, TypeVar
 
 MAX_NODES = 100_000
 MAX_STEPS = 1_200_000  # a step takes a microsecond or less
-STEPS_PER_NODE = 4
+STEPS_PER_NODE = 6
 
 P = ParamSpec("P")
 K = TypeVar("K")
@@ -52,10 +53,14 @@ def limited(function: Callable[P, T]) -> Callable[P, T]:
         if _meter.limit < math.inf:
             return function(*arguments, **options)
         _meter.limit = _meter.spent + MAX_STEPS
+        collecting = gc.isenabled()
+        gc.disable()  # nodes form no cycles, and searching them for some takes longer than making them
         try:
             return function(*arguments, **options)
         finally:
             _meter.limit = math.inf
+            if collecting:
+                gc.enable()
 
     return job
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+from tests.reference.brute_force import cube, probability, random_distribution, random_literal
 
 from noisepac import (
     BEHAVIOURS,
@@ -33,7 +34,6 @@ from noisepac.algorithms import (
 )
 from noisepac.algorithms.simulation import least_disagreeing
 from noisepac.oracles.events import Queried
-from tests.reference.brute_force import cube, probability, random_distribution, random_literal
 
 TARGET = Conjunction([Literal(0), ~Literal(2)])
 SMALL = Instance(TARGET, Uniform(3))

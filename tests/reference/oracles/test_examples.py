@@ -7,6 +7,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from scipy import special
+from tests.reference.brute_force import cube, random_distribution, random_hypothesis, value
 
 from noisepac import (
     Conjunction,
@@ -25,7 +26,6 @@ from noisepac import (
 )
 from noisepac.distributions.coins import toss
 from noisepac.predicates.nodes import sweep
-from tests.reference.brute_force import cube, random_distribution, random_hypothesis, value
 
 TARGET = Conjunction([Literal(0), ~Literal(2)])
 LABEL = lambda x, b: b

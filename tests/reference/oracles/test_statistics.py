@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from tests.reference.brute_force import cube, probability, random_distribution, random_hypothesis
 
 from noisepac import BEHAVIOURS, Conjunction, Instance, Literal, Product, StatOracle, Uniform
-from tests.reference.brute_force import cube, probability, random_distribution, random_hypothesis
 
 HALF = Instance(Literal(0), Uniform(2))
 LABEL = lambda x, b: b

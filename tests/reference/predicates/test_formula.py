@@ -4,9 +4,9 @@ import itertools
 import re
 
 import numpy as np
+from tests.reference.brute_force import assert_same_meaning, cube, random_hypothesis
 
 from noisepac import Conjunction, Literal, compile_predicate
-from tests.reference.brute_force import assert_same_meaning, cube, random_hypothesis
 
 SIGNS = {"∧": "and", "∨": "or", " = ": " == ", "≠": "!=", "≤": "<=", "≥": ">=", "true": "1", "false": "0"}
 

@@ -5,10 +5,10 @@ import random
 
 import numpy as np
 import pytest
+from tests.reference.brute_force import LABELS, assert_same_meaning, cube
 
 from noisepac import UnsupportedPredicate, compile_predicate, evaluate
 from noisepac.predicates.nodes import sweep
-from tests.reference.brute_force import LABELS, assert_same_meaning, cube
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -139,7 +139,8 @@ def test_random_loops_are_exact(count=60):
         text = (
             f"def loop(x, b):\n    flag, count, seen = False, 0, []\n    for i in {rng.choice(ROUNDS)}:{body}"
         )
-        text += "\n    return flag != (count + sum(seen) > 1)\nchi = lambda x, b: (1 if x[5] else 0) + loop(x, b) == 1"
+        text += "\n    return flag != (count + sum(seen) > 1)"
+        text += "\nchi = lambda x, b: (1 if x[5] else 0) + loop(x, b) == 1"
         print(text)
         exec(text, namespace := {})
         assert_same_meaning(namespace["chi"], compile_predicate(namespace["chi"], 20), rows)
@@ -151,6 +152,14 @@ def test_evaluate_agrees_with_calling_the_predicate():
     y = np.arange(len(X)) % 3 % 2
     for _, chi in runnable(rng, {**BIT_ENDS, "I": places}, X, 40):
         assert evaluate(chi, X, y).tolist() == [bool(chi(x, b)) for x, b in zip(X, y, strict=True)]
+
+
+@pytest.mark.parametrize("entries", [[-1, 1], [0, 3], [0.1, np.nan, np.inf], np.float32([0.1, 0.3])])
+def test_evaluate_is_right_on_samples_that_no_oracle_gives(entries):
+    rng = np.random.default_rng(0)
+    X, chi = rng.choice(entries, (40, 2)), lambda x, b: (x[0] <= 0.1) ^ (x[1] < np.inf) ^ (b == 1)
+    for y in rng.choice([0, 1], 40), rng.choice([-1, 1], 40):
+        assert evaluate(chi, X, y).tolist() == list(map(chi, X, y))
 
 
 def test_evaluate_takes_a_predicate_that_has_no_exact_probability():

@@ -1,20 +1,22 @@
 """Predicates as students write them, on a small cube and where no table of the cube can help."""
 
-import bisect  # noqa: F401
-import copy  # noqa: F401
+import bisect
+import copy
 import functools
-import math  # noqa: F401
-import operator  # noqa: F401
+import math
+import operator
 import sys
 
 import numpy as np
 import pytest
-
-from noisepac import Conjunction, DecisionList, Literal, Rectangle, compile_predicate
-from noisepac.predicates.diagram import follow
+from numpy import array
 from tests.reference.brute_force import LABELS, assert_same_meaning
 
+from noisepac import Conjunction, DecisionList, Literal, Rectangle, UnsupportedPredicate, compile_predicate
+from noisepac.predicates.diagram import follow
+
 BIGGEST = sys.float_info.max
+IMPORTED = {each.__name__: each for each in (bisect, copy, math, operator, DecisionList, Rectangle)}
 
 
 def early_return(x, idx, want):
@@ -80,6 +82,12 @@ def guarded(x, i):
         return x[i] == 1
     except IndexError:
         return x[0] == 0
+
+
+def collected(x, literals):
+    asked = []
+    all(asked.append(z) or z(x) for z in literals)
+    return asked
 
 
 def at_least_two(x, idx):
@@ -188,6 +196,9 @@ BIT_STYLES = [
     "masked_in_place(x, idx, want)",
     "overwritten(x, idx, want)",
     "guarded(x, len(x))",
+    "len(collected(x, h.literals[:20])) > 18",
+    "any(x[k] >= v if k < 2 else 1 / 0 for k, v in [(0, 1), (1, 0), (2, 0)])",
+    "all(x[i] == v if v < 2 else 1 / 0 for v in range(3))",
     "at_least_two(x, idx[:20])",
     "Query(pairs)(x, b)",
     "all([test(x) for test in tests])",
@@ -203,7 +214,7 @@ BIT_STYLES = [
 
 
 def function(style, **names):
-    return eval(f"lambda x, b: {style}", {**globals(), **names})
+    return eval(f"lambda x, b: {style}", {**globals(), **IMPORTED, **names})
 
 
 @functools.cache
@@ -215,8 +226,16 @@ def bit_setting(n):
     h = Conjunction(Literal(*pair) for pair in pairs)
     chi = lambda x, b: h(x) == 1 and b == 1
     names = {
-        **{"idx": idx, "want": full[idx], "full": full, "pairs": pairs, "mask": np.isin(np.arange(n), idx)},
-        **{"i": pairs[0][0], "j": pairs[1][0], "h": h, "z": Literal(*pairs[2]), "chi": chi},
+        "idx": idx,
+        "want": full[idx],
+        "full": full,
+        "pairs": pairs,
+        "mask": np.isin(np.arange(n), idx),
+        "i": pairs[0][0],
+        "j": pairs[1][0],
+        "h": h,
+        "z": Literal(*pairs[2]),
+        "chi": chi,
         "rules": [(~Literal(*pair), rng.integers(2)) for pair in pairs[:40]],
         "tests": [lambda x, k=k, v=v: int(x[k]) == v for k, v in pairs],
         "compiled": compile_predicate(chi, n),
@@ -226,12 +245,76 @@ def bit_setting(n):
     return names, [*rows, *(full ^ (np.arange(n) == k) for k in idx[[0, 1, 2, 3, -1]]), (1 - full)[::-1]]
 
 
+@pytest.mark.filterwarnings("ignore:Bitwise inversion")
 @pytest.mark.parametrize("n", [6, 20, 150, 1000])
 @pytest.mark.parametrize("style", BIT_STYLES)
 def test_a_predicate_on_bits_keeps_its_meaning(style, n):
     names, rows = bit_setting(n)
     chi = function(style, **names)
     assert_same_meaning(chi, compile_predicate(chi, n), rows)
+
+
+class Rules:
+    def __init__(self, rules):
+        self.rules = rules
+
+    def none_fires(self, x):
+        fired = False
+        for z, _ in self.rules:
+            if z(x):
+                fired = True
+        return fired is False
+
+
+@pytest.mark.parametrize("n", [6, 20, 150])
+def test_lists_that_branch_on_every_element(n):
+    """These are rewritten from their source, so they cannot be strings."""
+    names, rows = bit_setting(n)
+    h, pairs, rules = names["h"], names["pairs"], names["rules"]
+
+    def escapes(x, scale=lambda v: v):
+        return scale(np.all([not z(x) for z, _ in rules]))
+
+    for chi in [
+        lambda x, b: escapes(x) and b,
+        lambda x, b: all([not z(x) for z, _ in rules]) and b,  # noqa: C419
+        lambda x, b: all([x[i] if v else not x[i] for i, v in pairs]),  # noqa: C419
+        lambda x, b: any([z(x) and b != bit for z, bit in rules]),  # noqa: C419
+        lambda x, b: all([0 < z(x) <= 1 for z in h]),  # noqa: C419
+        lambda x, b: all(z is None or not (z(x) and bit) for z, bit in [(None, 0), *rules]),
+        lambda x, b: sum(1 for z in h if not z(x)) <= b,
+        lambda x, b: len([z for z in h if z(x) == 0]) == 0,
+        lambda x, b: not [bit for z, bit in rules if z(x)],
+        lambda x, b: array([z(x) for z in h]).all(),
+        lambda x, b: Rules(rules).none_fires(x),
+    ]:
+        code = chi.__code__
+        assert_same_meaning(chi, compile_predicate(chi, n), rows)
+        assert chi.__code__ is code
+
+
+def test_a_loop_that_keeps_its_state_in_an_object_is_not_cut_short():
+    class Tally:
+        ones = 0
+
+        def note(self, bit):
+            self.ones += bit
+
+    def chi(x, b):
+        tally = Tally()
+        for i in range(7):
+            tally.note(1 if x[i] else 0)
+        return tally.ones == 3
+
+    assert compile_predicate(chi, 20) == compile_predicate(lambda x, b: x[:7].sum() == 3, 20)
+
+
+def test_source_that_has_changed_since_it_ran_is_not_trusted(tmp_path):
+    source, namespace = "def chi(x, b):\n    return all([not x[i] for i in range(20)])\n", {}
+    (path := tmp_path / "edited.py").write_text(source.replace("20", "19"))
+    exec(compile(source, str(path), "exec"), namespace)
+    with pytest.raises(UnsupportedPredicate):
+        compile_predicate(namespace["chi"], 20)
 
 
 REAL_STYLES = [
@@ -276,7 +359,7 @@ REAL_STYLES = [
 ]
 
 
-@pytest.mark.filterwarnings("ignore:overflow")
+@pytest.mark.filterwarnings("ignore:overflow", "ignore:Bitwise inversion")
 @pytest.mark.parametrize("n", [3, 20, 1000])
 @pytest.mark.parametrize("style", REAL_STYLES)
 def test_a_predicate_on_reals_keeps_its_meaning_at_every_boundary(style, n):
@@ -309,7 +392,8 @@ def test_tracing_leaves_the_module_as_it_was_even_after_an_error():
 
 def test_a_closure_is_read_again_on_every_call():
     chi = lambda x, b: x[i] == 1
-    assert [(i := k, compile_predicate(chi, 20).width)[1] for k in (3, 7, 3)] == [4, 8, 4]
+    for i in 3, 7, 3:
+        assert compile_predicate(chi, 20).width == i + 1
 
 
 @pytest.mark.parametrize("n", [3, 10])
