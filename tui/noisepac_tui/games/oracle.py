@@ -88,9 +88,10 @@ class OracleGame(Setup):
         return self.over and not is_within(self.error, self.settings.epsilon)
 
     def challenge(self) -> str:
+        rule = "You are STAT. The learner keeps a literal z if p0 ≥ θ and p01 < θ."
         if self.careless:
-            return "You are STAT. This learner's tolerance τ equals its threshold θ. Push its error above ε."
-        return "You are STAT. This learner asks with τ = θ/2, as its proof needs. How near ε can you push it?"
+            return f"{rule} This one is careless: it lets you be off by τ = θ. Push its error above ε."
+        return f"{rule} This one lets you be off by only τ = θ/2. How near ε can you push its error?"
 
     def outcome(self) -> str:
         error = f"The error is {chance(self.error)}"

@@ -91,13 +91,11 @@ class Conjunctions(Lesson):
         return "No single label was trusted. Press o to choose the answers yourself and try to break it."
 
     def picture(self, view: View, width: int, height: int) -> list[Line]:
-        cell = self.table.meaning(view.step.event)
-        table = self.table_at(view, cell[0] if cell else None, width, height)
-        return with_error_curve(table, self, view, width, height)
+        return with_error_curve(self.table_at(view, width, height), self, view, width, height)
 
-    def table_at(self, view: View, current: Literal | None, width: int, height: int) -> list[Line]:
+    def table_at(self, view: View, width: int, height: int) -> list[Line]:
         target = cast(Conjunction, self.instance.target) if view.revealed else None
-        return self.table.lines(view.step.number, current, target, self.theta, self._verdict, width, height)
+        return self.table.lines(view.step, target, self.theta, self._verdict, width, height)
 
     def _verdict(self, z: Literal, p0: float | None, p01: float | None) -> Span:
         if p0 is None:

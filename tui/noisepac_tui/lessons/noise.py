@@ -13,6 +13,7 @@ from noisepac_tui.drawing.spans import Line, bad, good, learned, line, muted, sh
 from noisepac_tui.lessons.base import Lesson
 from noisepac_tui.pictures.error_curve import HIDDEN_ERRORS, Curve, error_plot
 from noisepac_tui.pictures.literal_strip import StripRow, literal_strip
+from noisepac_tui.pictures.narration import ignored
 from noisepac_tui.recording.scene import View
 from noisepac_tui.recording.steps import Sample, Step
 from noisepac_tui.recording.trace import MAX_STEPS
@@ -90,10 +91,9 @@ class Noise(Lesson):
         step = view.step
         if not isinstance(step.event, Sample):
             return ""
-        flipped = view.revealed and step.event.flips
         if not step.event.ones:
-            harmless = "Noise hid a positive example, which does no harm. " if flipped else ""
-            return f"{harmless}Elimination ignores examples labelled 0."
+            return ignored(step.event, view.revealed, "Elimination")
+        flipped = view.revealed and step.event.flips
         if not (deleted := _deleted(step)):
             return "Labelled 1, and every literal left in h is true here, so nothing is deleted."
         if flipped and (lost := [z for z in deleted if z in self._target.literals]):

@@ -20,6 +20,12 @@ from noisepac_tui.setups.notation import read_query, typeset
 from noisepac_tui.setups.settings import MAX_SEED, Settings
 
 _SIZES, _SMALLEST = 30, 10
+_FIRST_WORDS = (
+    "The sample is split. In X2, χ ignores the label, so noise cannot touch r. In X1 the label decides χ, "
+    "so every flipped label flips χ.",
+    "Noise pulls q, the frequency in X1, towards 1/2. Equation 5.2 pushes it back out; the raw estimate "
+    "leaves it as it is.",
+)
 
 
 class NoisyQuery(Lesson):
@@ -83,6 +89,8 @@ class NoisyQuery(Lesson):
     def comment(self, view: View) -> str:
         if not isinstance(split := view.step.event, Counted):
             return ""
+        if view.step.number <= len(_FIRST_WORDS) and split.m < self._enough:
+            return _FIRST_WORDS[view.step.number - 1]
         raw, corrected = raw_estimate(split), self._estimate(view)
         if not view.revealed:
             return f"Plain counting gives {chance(raw)}. Taking the noise out of q gives {chance(corrected)}."

@@ -153,7 +153,7 @@ class SimulateSQ(Lesson):
         return self._picture(view.step.number, view.revealed, width, height)
 
     def _picture(self, number: int, revealed: bool, width: int, height: int) -> list[Line]:
-        view, share = View(self.trace[number], revealed), 0.7 if height >= 20 else 0.55
+        view, share = View(self.trace[number], revealed), 1 - 8.5 / height if height >= 20 else 0.55
         return arranged(partial(self._sweep, view), partial(self._table, view), width, height, share)
 
     def _result(self, guess: int, view: View) -> Hypothesis | None:
@@ -181,10 +181,10 @@ class SimulateSQ(Lesson):
             elif (rate := self._disagreement(h, view)) is not None:
                 plot.point(self.guesses[i], rate, "○", "learned")
         if 0 <= now <= last:
-            plot.put(plot.column(self.guesses[now]), plot.rows, "▲", "strong")
+            plot.put(plot.column(self.guesses[now]), 0, "▼", "strong")
         if view.revealed:
             return [
-                line(secret("● error"), learned("  ○ disagreement"), strong("  ▲ this guess")),
+                line(secret("● error"), learned("  ○ disagreement"), strong("  ▼ this guess")),
                 *plot.lines(),
             ]
         return [line(learned("○ disagreement"), muted(", known at the very end")), *plot.lines()]
@@ -201,7 +201,6 @@ class SimulateSQ(Lesson):
             muted(f", {counted(len(rows), 'result')}"),
         )
         comparing = isinstance(view.step.event, Counted) and not is_split(view.step.event)
-        return [
-            heading,
-            *candidate_table(rows, None if comparing else view.step.hypothesis, None, width, height - 1),
-        ]
+        table = candidate_table(rows, None if comparing else view.step.hypothesis, None, width, height - 2)
+        waiting = any(row.disagreement is None for row in rows)
+        return [heading, *table, line(muted("  ? is measured after the last guess" * waiting))]

@@ -7,6 +7,7 @@ from noisepac.algorithms import tightest_fit, tightest_fit_sample_size
 from noisepac_tui.drawing.plot import Scale
 from noisepac_tui.drawing.spans import Line
 from noisepac_tui.lessons.base import Lesson
+from noisepac_tui.pictures.narration import ignored
 from noisepac_tui.pictures.plane import Plane, Scatter
 from noisepac_tui.recording.scene import View
 from noisepac_tui.recording.steps import Event, Sample, Stack
@@ -52,13 +53,11 @@ class TightestFit(Lesson):
         step = view.step
         if not isinstance(step.event, Sample):
             return ""
-        flipped = view.revealed and step.event.flips
         if not step.event.ones:
-            harmless = "Noise hid a positive point, which does no harm. " if flipped else ""
-            return f"{harmless}Tightest fit ignores points labelled 0."
+            return ignored(step.event, view.revealed, "Tightest fit")
         if step.hypothesis == step.before:
             return "Labelled 1, and already inside h, so nothing changes."
-        if flipped:
+        if view.revealed and step.event.flips:
             return (
                 "This point is outside the target, but noise labelled it 1. h stretches to it, "
                 "and never shrinks."

@@ -161,7 +161,7 @@ class VertexCover(Lesson):
         rows = [
             line(
                 Span(
-                    f"{name:>{len(names[-1]) if i >= n else 2}} {point(self._X[i])} ",
+                    f"{name:>{max(map(len, names)) if i >= n else 2}} {point(self._X[i])} ",
                     "",
                     f"toggle_vertex({i})" * (i < n),
                 ),

@@ -60,13 +60,13 @@ class Gallery:
     def _literals(
         self, table: LiteralTable, view: View, target: Conjunction, width: int, height: int
     ) -> list[Line]:
-        h, cell = view.step.hypothesis, table.meaning(view.step.event)
+        h = view.step.hypothesis
 
         def verdict(z: Literal, p0: float | None, p01: float | None) -> Span:
             return good("in your h") if isinstance(h, Conjunction) and z in h.literals else Span("")
 
         shown = target if view.revealed else None
-        return table.lines(view.step.number, cell[0] if cell else None, shown, None, verdict, width, height)
+        return table.lines(view.step, shown, None, verdict, width, height)
 
     def _strip(self, view: View, instance: Instance, width: int) -> list[Line]:
         h, target = view.step.hypothesis, instance.target

@@ -66,7 +66,7 @@ class CodeScene(Scene):
             pause()
 
         result = self.result = self._bench.run(self._replay, watch)
-        return self.trace.add(Ended(result.returned), self._crash_site(result.traceback))
+        return self.trace.add(Ended(result.returned), self._crash_site(result.traceback) or self._nearby())
 
     def interrupt(self) -> None:
         if self._replay:
@@ -77,7 +77,7 @@ class CodeScene(Scene):
         if isinstance(event, At):
             self._asking = (Frame(event.file, event.line),) if event.file in self.sources else ()
         elif isinstance(event, Printed):
-            trace.add(Output(event.text))
+            trace.add(Output(event.text), self._nearby())
         elif isinstance(event, Called):
             epsilon = event.arguments.get("epsilon")
             has_examples = any(isinstance(value, Examples) for value in event.arguments.values())
@@ -97,6 +97,10 @@ class CodeScene(Scene):
             if self._calls:
                 self._calls[-1].gallery.note(len(trace), step)
             trace.add(step, self._asking)
+
+    def _nearby(self) -> Stack:
+        """For a step whose line is unknown: keeps the listing where it was, with nothing marked."""
+        return tuple(frame._replace(marked=False) for frame in self._asking)
 
     def _crash_site(self, traceback: str) -> Stack:
         places = re.findall(r'^  File "(.*)", line (\d{1,9})', traceback, re.MULTILINE)
@@ -153,12 +157,10 @@ class CodeScene(Scene):
     def details(self, view: View) -> str:
         if not (result := self._result_at(view)):
             return super().details(view)
-        returned = "" if result.returned is None else f"Returned: {result.returned!s:.2000}"
         parts = (
             result.seen,
             result.hint and f"Hint: {result.hint}",
             result.traceback,
-            returned,
             result.instance,
         )
         return plain(

@@ -24,7 +24,7 @@ class Candidate(NamedTuple):
 def candidate_table(
     rows: Sequence[Candidate], current: Hypothesis | None, bars: Scale | None, width: int, height: int
 ) -> list[Line]:
-    names = min(_NAME_WIDTH, width - _NUMBERS_WIDTH) if bars else min(2 * _NAME_WIDTH, width - _NUMBERS_WIDTH)
+    names = max(1, min(_NAME_WIDTH * (1 if bars else 2), width - _NUMBERS_WIDTH))
     cells = width - names - _NUMBERS_WIDTH - 1
     lines = [line(muted(f"{'  hypothesis':<{names}}{'error':>7} disagrees"))]
     focus = next((i for i, row in enumerate(rows) if row.h == current), 0)

@@ -11,13 +11,15 @@ HIDDEN = Span("hidden (t shows it)", "muted", "reveal")
 
 
 def written(h: object) -> str:
-    """As the library writes it, with shorter numbers, and with a contradiction called by its name."""
+    """As the library writes it, with shorter numbers, and with the constants spelled out."""
     if isinstance(h, Rectangle):
         sides = {*h.low, *h.high}
         if len(set(map(chance, sides))) == len(sides):
             return re.sub(r"\b0\.\d{4,}", lambda number: chance(float(number[0])), repr(h))
     if isinstance(h, Conjunction) and len({z.index for z in h}) < len(h):
-        return f"false: {h}"
+        return f"always 0: {h}"
+    if isinstance(h, Conjunction) and not h.literals:
+        return "true (always 1)"
     return str(h)
 
 

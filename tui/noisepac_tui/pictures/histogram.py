@@ -21,7 +21,7 @@ def histogram(repeat: Repeat, width: int, height: int) -> list[Line]:
     measured = [each for each in attempts if each.value is not None]
     if not measured:
         return summary
-    return [*_bars(measured, width, height - len(summary) - 1), [], *summary]
+    return [*_bars(measured, width, height - len(summary)), *summary]
 
 
 def _bars(attempts: list[Attempt], width: int, height: int) -> list[Line]:
@@ -91,7 +91,7 @@ def _summary(attempts: list[Attempt], delta: float, width: int) -> list[Line]:
         line(judgement, muted(f"   ({RUNS - runs} runs to go)" * (runs < RUNS))),
     ]
     if values := sorted(each.value for each in attempts if each.value is not None):
-        lines[0].append(muted(f" Median {chance(values[len(values) // 2])}, worst {chance(values[-1])}."))
+        lines.insert(0, line(muted(f"median {chance(values[len(values) // 2])}, worst {chance(values[-1])}")))
     if unmeasured := sum(each.failed and each.value is None for each in attempts):
         lines += paragraphs(
             f"{unmeasured} of the failures gave nothing to measure, and are not in the plot.", width, "muted"

@@ -36,7 +36,8 @@ def listing(
         frames = stack if height >= _LEAST_ROWS * len(stack) else (stack[len(stack) // 2],)
         for done, frame in enumerate(frames):
             room = (height - len(lines)) // (len(frames) - done)
-            lines += _excerpt(sources[frame.source], frame.line + scroll, frame.line, width, room)
+            asking = frame.line if frame.marked else None
+            lines += _excerpt(sources[frame.source], frame.line + scroll, asking, width, room)
     shown = {frame.source for frame in stack or (opening,)}
     for name, source in sources.items():
         if name not in shown and len(source.lines) + 2 <= height - len(lines):

@@ -8,6 +8,7 @@ from noisepac.predicates.diagram import FALSE
 from noisepac_tui.drawing.numbers import chance
 from noisepac_tui.drawing.plot import Scale
 from noisepac_tui.drawing.spans import Line, Span, fitted, line, marked, muted, secret, strong, window
+from noisepac_tui.recording.steps import Step
 
 P0, P01 = 0, 1
 _NAME_WIDTH, _VALUE_WIDTH, _VERDICT_WIDTH = 8, 9, 18
@@ -40,14 +41,15 @@ class LiteralTable:
 
     def lines(
         self,
-        number: int,
-        current: Literal | None,
+        step: Step,
         target: Conjunction | None,
         theta: float | None,
         verdict: Verdict,
         width: int,
         height: int,
     ) -> list[Line]:
+        number, cell = step.number, self.meaning(step.event)
+        current = cell[0] if cell else None
         column = max(_VALUE_WIDTH + 3, (width - _NAME_WIDTH - _VERDICT_WIDTH) // 2)
         bars = _Bars(theta, column - _VALUE_WIDTH - 1)
         heading = line(muted("z".center(_NAME_WIDTH)))

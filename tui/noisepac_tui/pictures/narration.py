@@ -77,7 +77,7 @@ def headline(step: Step, revealed: bool) -> Line:
         case Counted():
             what = f"X1, χ in X1, χ in X2 for χ = {asked(event)}" if is_split(event) else _counted(event)
             counts = ", ".join(map(amount, event.counts[:3])) + (", …" if len(event.counts) > 3 else "")
-            return line("count ", strong(what), f" in {amount(event.m)} → ", learned(counts))
+            return line("count ", strong(what), f" in {counted(event.m, 'example')} → ", learned(counts))
         case Shown():
             return (
                 line(strong(one_line(event.note)))
@@ -125,7 +125,8 @@ def sentence(step: Step, revealed: bool) -> str:
             return f"{counted(event.m, 'fresh draw')} came in one call. Press enter to see the rows.{changed}"
         case Counted():
             shares = ", ".join(chance(count / max(1, event.m)) for count in event.counts[:6])
-            return f"As shares of these fresh examples, the counts are {shares}.{changed}"
+            noun = "frequency is" if len(event.counts) == 1 else "frequencies are"
+            return f"On these fresh examples the {noun} {shares}.{changed}"
         case Shown():
             return f"The learner shows where it stands.{changed}"
         case Entered():
@@ -135,6 +136,12 @@ def sentence(step: Step, revealed: bool) -> str:
         case Ended():
             return plain(event.problem) or "The run is over."
     return "Press → to take a step, or space to play."
+
+
+def ignored(sample: Sample, revealed: bool, learner: str) -> str:
+    """For a learner that uses only the examples labelled 1, on one labelled 0."""
+    harmless = "Noise hid a positive example, which does no harm. " if revealed and sample.flips else ""
+    return f"{harmless}{learner} ignores examples labelled 0."
 
 
 def _about_query(query: Queried, revealed: bool) -> str:

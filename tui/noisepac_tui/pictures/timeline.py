@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from noisepac_tui.drawing.canvas import Canvas
 from noisepac_tui.drawing.numbers import amount
-from noisepac_tui.drawing.spans import Line, Span, fitted, learned, marked, muted, strong
+from noisepac_tui.drawing.spans import Line, Span, fitted, learned, length, marked, muted, strong
 from noisepac_tui.recording.player import Player
 from noisepac_tui.recording.scene import View
 from noisepac_tui.recording.trace import Trace
@@ -74,7 +74,7 @@ class History:
     def _row(self, number: int, revealed: bool, width: int) -> Line:
         step = self._player.trace[number]
         change = learned("◆ " if step.hypothesis != step.before else "  ")
-        spans = fitted(
-            [muted(f"{amount(number):>3}"), change, *self._player.scene.headline(View(step, revealed))], width
-        )
-        return [span._replace(action=f"go({number})") for span in spans]
+        spans = [muted(f"{amount(number):>3}"), change, *self._player.scene.headline(View(step, revealed))]
+        if length(spans) > width and spans[-1].role == "secret":  # an aside is better left out than cut
+            spans.pop()
+        return [span._replace(action=f"go({number})") for span in fitted(spans, width)]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from noisepac import Hypothesis, Instance
+from noisepac.predicates.diagram import TooComplex
 from noisepac_tui.drawing.spans import Line
 from noisepac_tui.pictures import narration
 from noisepac_tui.pictures.facts import hypothesis_fact, target_fact
@@ -28,7 +29,7 @@ class Scene(ABC):
 
     def __init__(self) -> None:
         self.trace = Trace()
-        self._errors_known: dict[tuple[int, int], tuple[Hypothesis, float]] = {}
+        self._errors_known: dict[tuple[int, int], tuple[Hypothesis, float | None]] = {}
 
     @abstractmethod
     def perform(self, pause: Callable[[], None]) -> None:
@@ -55,8 +56,8 @@ class Scene(ABC):
         return narration.sentence(view.step, view.revealed)
 
     def details(self, view: View) -> str:
-        """What opening the step shows, beyond the headline and the sentence."""
-        return narration.details(view.step)
+        """What opening the step shows under its headline."""
+        return f"{self.sentence(view)}\n\n{narration.details(view.step)}"
 
     def facts(self, view: View, width: int) -> list[Line]:
         instance, epsilon = self.problem(view.step.number)
@@ -73,5 +74,8 @@ class Scene(ABC):
             return None
         key = id(instance), id(h)  # hashing a hypothesis is slow, and a picture asks for hundreds
         if key not in self._errors_known:
-            self._errors_known[key] = h, instance.error(h)
+            try:
+                self._errors_known[key] = h, instance.error(h)
+            except TooComplex:
+                self._errors_known[key] = h, None
         return self._errors_known[key][1]

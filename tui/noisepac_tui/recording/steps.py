@@ -1,13 +1,17 @@
 """What one step of a run holds."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from noisepac import Hypothesis
+from noisepac.algorithms.noisy_query import counted_regions
 from noisepac.oracles import events
 from noisepac.oracles.events import Counted, Drawn, DrawnUnlabeled, Queried, Shown, Tallied
+from noisepac.predicates.diagram import TooComplex
+from noisepac.predicates.predicate import Predicate
 
 
 class Sample(NamedTuple):
@@ -69,6 +73,7 @@ Event = Sample | Counted | Queried | Shown | Started | Entered | Output | Ended
 class Frame(NamedTuple):
     source: str  # a key of Scene.sources
     line: int
+    marked: bool = True
 
 
 Stack = tuple[Frame, ...]  # the outermost call first
@@ -90,6 +95,13 @@ def recorded(event: events.Event) -> Event:
 
 def is_split(event: Event) -> bool:
     """Whether it counts X1, chi in X1 and chi in X2, which is how Equation 5.2 answers a query."""
-    if not isinstance(event, Counted) or len(event.predicates) != 3:
+    return isinstance(event, Counted) and len(event.predicates) == 3 and _are_regions(event.predicates)
+
+
+@lru_cache(maxsize=1 << 12)
+def _are_regions(predicates: tuple[Predicate, ...]) -> bool:
+    try:
+        regions = counted_regions(predicates[1] | predicates[2])
+    except TooComplex:
         return False
-    return event.predicates[0].if_0 is event.predicates[0].if_1
+    return all((a.if_0, a.if_1) == (b.if_0, b.if_1) for a, b in zip(regions, predicates, strict=True))

@@ -16,6 +16,7 @@ from noisepac_tui.screens.settings import SettingsScreen
 from noisepac_tui.widgets.pane import Pane
 from noisepac_tui.widgets.track import Track
 
+_WIDEST_TABLE = 110
 _WHILE_ASKED = ("slide", "answer")
 
 
@@ -51,14 +52,13 @@ class OracleScreen(Page[None]):
 
     def body(self) -> ComposeResult:
         yield Pane(lambda w, h: paragraphs(self.game.challenge(), w, "strong"), "challenge")
-        yield Pane(
-            lambda w, h: self.game.scene.picture(self.game.view, w, h),
-            "picture",
-            "What the learner makes of it",
-        )
+        yield Pane(self._paint_table, "table", "What the learner makes of it")
         yield Pane(self._paint_question, "question", "Your answer")
         yield Track(self._paint_slider, "slider")
         yield Pane(lambda w, h: self.game.scene.facts(self.game.view, w), "facts")
+
+    def _paint_table(self, width: int, height: int) -> list[Line]:
+        return self.game.scene.table_at(self.game.view, min(width, _WIDEST_TABLE), height)
 
     def _paint_question(self, width: int, height: int) -> list[Line]:
         game, view = self.game, self.game.view

@@ -11,7 +11,10 @@ class Picker(Menu[None]):
         "Can you learn when some of the labels are wrong? Watch real learners run, one oracle call at a "
         "time, and see why noise breaks some of them and statistics save the others."
     )
-    postscript = "To step through your own answers to the exercises, run: noisepac-tui PATH"
+    postscript = (
+        "In a lesson, r repeats the run hundreds of times and s changes its settings.\n"
+        "To step through your own answers to the exercises, run: noisepac-tui PATH"
+    )
     explanation = f"{preface}\n\nThe lessons build on each other, so start at the top. {postscript}"
     items = tuple(
         Item(name, entry.summary, "Lessons, best taken in order" if name in LESSONS else "Your turn")

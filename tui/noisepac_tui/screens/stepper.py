@@ -59,6 +59,7 @@ class Stepper(Page[None]):
     def _adopt(self, player: Player) -> None:
         self.player, self._view, self._history = player, player.view, timeline.History(player)
         self.heading, self.explanation = player.scene.title, player.scene.idea
+        self.settled = False  # the screen shows all that will happen without another key
         self._code_scroll = 0
         self._shown_state: object = None
         self._frame: object = None
@@ -116,6 +117,7 @@ class Stepper(Page[None]):
         frame = player, player.revealed, player.trace.version, player.run.finished
         self.repaint(skip=() if frame != self._frame else _FRAME)
         self._frame = frame
+        self.settled = resting
         if resting:
             self._ticker.pause()
             self._last_tick = math.inf
@@ -223,7 +225,7 @@ class Stepper(Page[None]):
         def write(width: int) -> Sequence[Line]:
             if isinstance(view.step.event, Sample):
                 return SampleRows(view.step.event, view.revealed)
-            text = f"{scene.sentence(view)}\n\n{scene.details(view)}"
+            text = scene.details(view)
             return [*wrapped(scene.headline(view) or [muted("start")], width), [], *paragraphs(text, width)]
 
         self.app.push_screen(Reader(f"step {view.step.number:,}", write))

@@ -74,6 +74,10 @@ class CaseMenu(Menu[None]):
             for each in self._choices
         ]
 
+    def point_at(self, choice: Choice) -> None:
+        cases = [(each.check, each.trial.case) for each in self._choices]
+        self.chosen = cases.index((choice.check, choice.trial.case))
+
     def open(self, index: int) -> None:
         self.app.push_screen(CodeScreen(self._bench, self._choices[index], self._revealed))
 
@@ -92,8 +96,7 @@ def screens_for_code(
         choice = bench.choice(course.exercises[0], course.exercises[0].checks[0], 0)
     else:
         return [ExerciseMenu(bench, revealed)]
-    return [
-        ExerciseMenu(bench, revealed),
-        CaseMenu(bench, choice.exercise, revealed),
-        CodeScreen(bench, choice, revealed),
-    ]
+    exercises, cases = ExerciseMenu(bench, revealed), CaseMenu(bench, choice.exercise, revealed)
+    exercises.chosen = course.exercises.index(choice.exercise)
+    cases.point_at(choice)
+    return [exercises, cases, CodeScreen(bench, choice, revealed)]

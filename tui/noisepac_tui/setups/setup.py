@@ -13,6 +13,8 @@ from noisepac_tui.setups.settings import FIELDS, MAX_SEED, Settings
 NOISY = "noisy"
 STAT_CHOICES = (*BEHAVIOURS, NOISY)
 _TYPED_SETTINGS = ("target", "query", "edges")
+# Left out of a command line, these settings adapt to the one that they follow.
+_FOLLOWING = {"eta": ("eta0",), "n": _TYPED_SETTINGS, "seed": ("edges",)}
 # Smaller values give sample sizes that no float can hold.
 _LEAST = 1e-9
 
@@ -74,8 +76,8 @@ class Setup:
     def command_line(cls, texts: Mapping[str, str]) -> str:
         given = {name: text.strip() for name, text in texts.items()}
         changed = [name for name, text in given.items() if text != str(getattr(cls.defaults, name))]
-        if "eta" in changed and "eta0" in given and "eta0" not in changed:
-            changed.append("eta0")  # left out, it would follow eta
+        changed += [name for key in changed for name in _FOLLOWING.get(key, ())]
+        changed = [name for name in given if name in changed]
         return shlex.join(
             ["noisepac-tui", cls.name, *(word for name in changed for word in (f"--{name}", given[name]))]
         )
