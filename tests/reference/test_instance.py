@@ -75,6 +75,13 @@ def test_a_target_of_thousands_of_literals():
     assert instance.error(Conjunction(map(Literal, range(1, 3000)))) == close(0.001 * 0.999**2999)
 
 
+def test_many_components_do_not_make_a_long_hypothesis_too_complex():
+    chances = np.linspace(0.999, 1, 150)
+    mixture = Mixture([Product(np.full(1000, p)) for p in chances])
+    odd, even = (Conjunction(map(Literal, range(start, 1000, 2))) for start in (1, 0))
+    assert Instance(odd, mixture).error(even) == close(np.mean(2 * chances**500 * (1 - chances**500)))
+
+
 def test_probabilities_on_reals_with_atoms_on_the_boundaries():
     # Every side is a whole number, so the cell between two of them acts as its midpoint.
     rng, grid = np.random.default_rng(0), np.arange(0, 3.5, 0.5)

@@ -8,6 +8,7 @@ import numpy as np
 from noisepac.distributions.base import MAX_SUPPORT, Distribution, Support, choose, merged, normalised
 from noisepac.parameters import out_of_range
 from noisepac.predicates.diagram import TRUE, Node
+from noisepac.predicates.work import at_a_discount
 
 
 class Mixture(Distribution):
@@ -29,7 +30,11 @@ class Mixture(Distribution):
         return X
 
     def mass(self, region: Node, within: Node = TRUE) -> float:
-        return min(1.0, sum([weight * component.mass(region, within) for component, weight in self.parts]))
+        (first, share), *others = self.parts
+        total = share * first.mass(region, within)
+        for component, weight in others:
+            total += weight * at_a_discount(component.mass, region, within)
+        return min(1.0, total)
 
     def _list_support(self) -> Support | None:
         listed = [(part.support[0], weight * part.support[1]) for part, weight in self.parts if part.support]

@@ -65,6 +65,19 @@ def limited(function: Callable[P, T]) -> Callable[P, T]:
     return job
 
 
+def at_a_discount(function: Callable[..., T], *arguments: Any) -> T:
+    """For a call that repeats the one before it on the same diagrams: it walks nodes, but makes none."""
+    before, limit = _meter.spent, _meter.limit
+    _meter.limit = limit + MAX_STEPS
+    try:
+        result = function(*arguments)
+    finally:
+        _meter.limit = limit
+    price, _meter.spent = _meter.spent - before, before
+    charge(price // STEPS_PER_NODE)
+    return result
+
+
 def cached(size: int) -> Callable[[Callable[..., T]], Callable[..., T]]:
     """A cache that holds diagrams, for a function that charges nothing."""
 
