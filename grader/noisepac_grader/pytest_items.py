@@ -17,6 +17,7 @@ from noisepac_grader.grading import Grader
 from noisepac_grader.reports.terminal import explanation, replay_command
 from noisepac_grader.results import CheckResult, Outcome, total
 from noisepac_grader.submission import read_submission
+from noisepac_grader.text import plain
 
 
 class CheckCollection:
@@ -29,7 +30,7 @@ class CheckCollection:
             self._seeds = chosen_seeds(option.noisepac_seed, option.noisepac_secret)
             self.submission = read_submission(option.submission)
         except NotGraded as error:
-            raise pytest.UsageError(str(error)) from None
+            raise pytest.UsageError(plain(str(error))) from None
         self.replay = replay_command(option.submission, option.noisepac_course)
         self._open = ExitStack()
         self._marks: list[dict[str, Any]] = []
@@ -57,7 +58,9 @@ class CheckCollection:
         if self._marks:
             score, maximum = (total([each[key] for each in self._marks]) for key in ("score", "max_score"))
             marks = "no grade" if score is None else f"{score:g} / {maximum:g}"
-            terminalreporter.write_line(f"noisepac: {marks} on the checks that ran")
+            count = sum(len(exercise.checks) for exercise in self.course.exercises)
+            part = "" if len(self._marks) == count else f", on only {len(self._marks)} of the {count} checks"
+            terminalreporter.write_line(f"noisepac: {marks}{part}")
 
 
 class ExerciseNode(pytest.Collector):
@@ -84,7 +87,7 @@ class CheckItem(pytest.Item):
         try:
             self.result = collection.grader.run_check(collection.submission, self.parent.exercise, self.check)
         except NotGraded as error:
-            pytest.exit(str(error), returncode=2)
+            pytest.exit(plain(str(error)), returncode=2)
         self.user_properties += [("score", self.result.score), ("max_score", self.result.max_score)]
         if self.result.score is None:
             self.runtest()

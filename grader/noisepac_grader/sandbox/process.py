@@ -7,9 +7,10 @@ from typing import NoReturn, Protocol, Self
 from noisepac_grader.sandbox.allowance import Allowance, Gauge
 from noisepac_grader.sandbox.channel import HEADER
 from noisepac_grader.sandbox.limits import MAX_FRAME, MAX_FRAME_TO_WORKER, MB, OUTPUT_BYTES, TICK_SECONDS
-from noisepac_grader.sandbox.stops import BadFrame, Died, Stopped
+from noisepac_grader.sandbox.stops import BadFrame, Died, TimedOut
 
 _FIRST_ALLOWANCE_SECONDS = 10.0
+_FLOOD_TICKS = 5
 
 
 class Link(Protocol):
@@ -44,6 +45,7 @@ class Process:
         self._allowance = Allowance(link.gauge, _FIRST_ALLOWANCE_SECONDS)
         self._unread = bytearray()
         self._printed = b""
+        self._floods = 0  # how often, in this allowance, it printed more than is kept
         self._waited = 0.0
         self._next_tick = monotonic() + TICK_SECONDS
         self._stop: Exception | None = None
@@ -58,6 +60,7 @@ class Process:
     def allow(self, cpu_seconds: float) -> None:
         """Start a new allowance, which counts the worker's CPU time and the calling thread's."""
         self._allowance.renew(cpu_seconds)
+        self._floods = 0
 
     def send(self, frame: bytes) -> None:
         if len(frame) > MAX_FRAME_TO_WORKER:
@@ -162,12 +165,14 @@ class Process:
         waited, self._waited, self._next_tick = self._waited, 0.0, now + TICK_SECONDS
         try:
             self._allowance.charge(waited, silent=silent)
-        except Stopped as stop:
-            self._fail(stop)
+        except TimedOut as stop:
+            flood = " It was printing a great deal, which takes time: remove the print() from the loop."
+            self._fail(TimedOut(f"{stop}{flood}") if self._floods >= _FLOOD_TICKS else stop)
         self._collect_output()
 
     def _collect_output(self) -> None:
         if printed := self._link.printed():
+            self._floods += len(printed) >= OUTPUT_BYTES
             self._printed = (self._printed + printed)[-OUTPUT_BYTES:]
 
     def _fail(self, reason: Exception) -> NoReturn:

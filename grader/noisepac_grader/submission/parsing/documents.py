@@ -154,7 +154,7 @@ def _as_current_format(text: str) -> str:
         import nbformat
 
         with warnings.catch_warnings(action="ignore"):
-            data = nbformat.convert(nbformat.reader.reads(text), 4)  # type: ignore[no-untyped-call]
+            data = nbformat.convert(nbformat.reader.reads(text), 4)
     cells = [{key: cell.get(key, "") for key in ("cell_type", "source")} for cell in data["cells"]]
     return json.dumps({"cells": cells}, ensure_ascii=False).encode(errors="replace").decode()
 
