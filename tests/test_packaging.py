@@ -82,7 +82,7 @@ def test_every_module_and_data_file_is_packed(checkout, packages, kind):
         file.relative_to(package.parent).as_posix()
         for package in checkout.glob("*/noisepac*/")
         for file in package.rglob("*")
-        if file.is_file() and file.suffix != ".pyc"
+        if file.is_file() and file.relative_to(checkout).as_posix() not in PLANTED
     }
     assert {name for name in packages[kind] if ".dist-info/" not in name} == expected
     for ending in (
