@@ -139,7 +139,7 @@ class CodeScene(Scene):
         if not (result := self._result_at(view)):
             return super().sentence(view)
         if result.outcome != Outcome.PASSED:
-            return f"{one_line(result.seen)} Press enter for the whole report."
+            return f"{one_line(result.seen)} (enter opens the whole report)"
         words = ["This trial passed."]
         if measure := result.measure:
             limit = f"{measure.limit_name} = {chance(measure.limit)}"
