@@ -18,10 +18,13 @@ LIBRARIES = tuple(
     f"{folder}{os.sep}"
     for folder in (Path(__file__).parents[1], Path(np.__file__).parent, Path(os.__file__).parent)
 )
-_STORES = frozenset({"STORE_GLOBAL", "STORE_ATTR", "STORE_SUBSCR", "IMPORT_NAME"})
+_STORES = frozenset(
+    {"STORE_GLOBAL", "STORE_ATTR", "STORE_SUBSCR", "STORE_SLICE", "DELETE_SUBSCR", "IMPORT_NAME"}
+)
 _UNSTEADY_NAMES = frozenset(
     "random rand randint randrange integers uniform binomial choice choices getrandbits normal "  # noqa: SIM905
-    "default_rng time append add pop extend insert remove update hasattr getattr id".split()
+    "default_rng time hasattr getattr id append add pop extend insert remove update clear reverse sort "
+    "rotate appendleft popleft discard setdefault popitem fill put heappush heappop".split()
 )
 
 

@@ -7,9 +7,10 @@ is stopped there and given the outcome of the first.
 import dis
 import inspect
 import sys
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
+from dataclasses import is_dataclass
 from functools import lru_cache
-from types import CodeType, FrameType
+from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -112,6 +113,7 @@ class LoopMerger(Explorer):
             state = (
                 progress,
                 *[self._frozen(variables.get(name)) for name in code.co_varnames + code.co_cellvars],
+                *[self._shared(variables.get(name)) for name in code.co_freevars],
             )
             if state in self._outcomes:
                 raise _Known(self._outcomes[state])
@@ -136,6 +138,17 @@ class LoopMerger(Explorer):
         if kind is np.ndarray:
             return value.dtype, value.shape, value.tobytes()
         self._alive.append(value)
-        # A dict, a set or an iterator can change in ways that its name would hide.
-        changes = isinstance(value, dict | set | Iterator)
-        return id(value) if changes else self._names.get(id(value), id(value))
+        # Any other object can change in ways that its name would hide.
+        steady = isinstance(value, FunctionType | frozenset) or _is_frozen(kind)
+        return self._names.get(id(value), id(value)) if steady else id(value)
+
+    def _shared(self, value: Any) -> Any:
+        """A variable of an enclosing function. If this run made its object, no other run matches."""
+        if type(value) in EXACT_TYPES or type(value) is Symbol:
+            return self._frozen(value)
+        self._alive.append(value)
+        return id(value)
+
+
+def _is_frozen(kind: type) -> bool:
+    return is_dataclass(kind) and kind.__dataclass_params__.frozen  # type: ignore[attr-defined]
