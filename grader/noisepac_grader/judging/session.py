@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from msgspec import DecodeError
+
 from noisepac import BudgetExceeded
 from noisepac.parameters import ParameterError
 from noisepac.predicates.diagram import TooComplex
@@ -198,7 +200,7 @@ class Session:
             raise self._malformed("a message past the size limit")
         try:
             return messages.from_worker(frame)
-        except (ValueError, RecursionError) as error:
+        except (DecodeError, ValueError, RecursionError) as error:
             raise self._malformed(str(error)) from None
 
     def _stopped(self, stop: Stopped) -> TrialFailed:

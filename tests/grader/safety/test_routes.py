@@ -135,6 +135,7 @@ def test_pytest_settings_in_a_submission_are_refused(desk, student, marker, name
     assert not marker.exists()
 
 
+@pytest.mark.skipif(pytest.version_tuple < (8, 4), reason="`pythonpath` took effect after `-p`")
 def test_settings_can_load_a_plugin_before_ours_but_not_under_the_safe_command(desk, student, marker):
     settings = "[pytest]\npythonpath = .\naddopts = -p test_answer --deselect riddle"
     (student / "pytest.ini").write_text(settings)
