@@ -70,9 +70,9 @@ def _rounder(cut: float) -> tuple[float, bool]:
 
 def _interval(name: str, low: float, high: float) -> str:
     if high == math.nextafter(low, math.inf) and low > -math.inf:
-        return f"{name} = {low:.4g}"
+        return f"{name} = {low:.8g}"
     (start, open_start), (end, closed_end) = _rounder(low), _rounder(high)
     if high == math.inf:
-        return f"{name} {'>' if open_start else '≥'} {start:.4g}"
-    upper = f"{name} {'≤' if closed_end else '<'} {end:.4g}"
-    return upper if low == -math.inf else f"{start:.4g} {'<' if open_start else '≤'} {upper}"
+        return f"{name} {'>' if open_start else '≥'} {start:.8g}"
+    upper = f"{name} {'≤' if closed_end else '<'} {end:.8g}"
+    return upper if low == -math.inf else f"{start:.8g} {'<' if open_start else '≤'} {upper}"

@@ -138,16 +138,28 @@ class LoopMerger(Explorer):
         if kind is np.ndarray:
             return value.dtype, value.shape, value.tobytes()
         self._alive.append(value)
-        # Any other object can change in ways that its name would hide.
-        steady = isinstance(value, FunctionType | frozenset) or _is_frozen(kind)
-        return self._names.get(id(value), id(value)) if steady else id(value)
+        if isinstance(value, FunctionType | frozenset) or _is_frozen(kind):
+            return self._names.get(id(value), id(value))
+        if _is_plain(kind):
+            return kind, tuple(map(self._shared, vars(value).values()))
+        return id(value)  # it can change in ways that its name would hide
 
     def _shared(self, value: Any) -> Any:
-        """A variable of an enclosing function. If this run made its object, no other run matches."""
+        """An attribute, or an enclosing function's variable. If this run made it, no other run matches."""
         if type(value) in EXACT_TYPES or type(value) is Symbol:
             return self._frozen(value)
         self._alive.append(value)
         return id(value)
+
+
+def _is_plain(kind: type) -> bool:
+    """A class written in Python, whose instances keep all their state in their attributes."""
+    attributes = vars(kind)
+    return (
+        kind.__bases__ == (object,)
+        and {"__dict__", "__weakref__"} <= attributes.keys()
+        and "__slots__" not in attributes
+    )
 
 
 def _is_frozen(kind: type) -> bool:
