@@ -35,8 +35,9 @@ def counted_regions(chi: Predicate) -> tuple[Predicate, Predicate, Predicate]:
 
 def noisy_statistics(ex: Examples, chi: Chi, m: int) -> NoisyStatistics:
     """p1, q and r from one sample. The chapter waits for examples in X1, which may never come."""
+    m = whole("m", m, 1, MAX_EXAMPLES)
     regions = counted_regions(compile_predicate(chi, ex.n, ex.real))
-    in_x1, true_in_x1, true_in_x2 = ex.count_together(regions, m := whole("m", m, 1, MAX_EXAMPLES))
+    in_x1, true_in_x1, true_in_x2 = ex.count_together(regions, m)
     return NoisyStatistics(in_x1 / m, true_in_x1 / in_x1 if in_x1 else 0.0, true_in_x2 / m)
 
 
