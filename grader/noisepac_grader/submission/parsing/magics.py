@@ -15,7 +15,7 @@ _CELL_MAGIC = re.compile(r"\s*%%(\w+).*")
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d+\]:| {3,}\.\.\.:)(?: |$)", re.MULTILINE)
 _ESCAPE = re.compile(
     r"""(?P<indent>[ \t]*+)(?:
-        (?:(?P<target>[\w.]++(?:,\ *+[\w.]++)*+)[ \t]*+=[ \t]*+)?(?:%+(?P<magic>[A-Za-z]\w*+)[ \t]*+|!(?!=))
+        (?:(?P<target>[\w.]++(?>(?:,\ *+[\w.]++)*))[ \t]*+=[ \t]*+)?(?:%+(?P<magic>[A-Za-z]\w*+)[ \t]*+|!(?!=))
       | \?|[\w.]++\?\??[ \t]*+$
       | (?:pip3?|conda|cd|ls|mkdir)[ \t]++[\w./~]
     )""",
@@ -36,7 +36,7 @@ def foreign_magic(code: str) -> str:
 
 def open_cell(code: str) -> str:
     """The cell without its cell magics, pasted prompts and common indentation."""
-    if magics := re.match(r"(?:\s*+%%.*)++", code):
+    if magics := re.match(r"(?:\s*+%%.*)+", code):
         code = "\n" * magics[0].count("\n") + code[magics.end() :]
     if code.lstrip().startswith((">>> ", "In [")):
         return _PROMPT.sub("", code)
