@@ -1,5 +1,7 @@
 """noisepac-grade. Each command's module is imported only when it runs, to keep start-up short."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -55,5 +57,7 @@ class _Commands(click.Group):
 def main() -> None:
     """Grade noisepac exercises. `noisepac-grade PATH` is short for `noisepac-grade grade PATH`."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads would spin on every core
+    gc.set_threshold(20_000)  # imports make many objects and few cycles
+    atexit.register(gc.freeze)  # and there is no need to search them all on the way out
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # formulas on a console that cannot show them

@@ -1,15 +1,13 @@
 """noisepac beside nbgrader and Otter on the same notebooks: python -m tests.benchmarks.peers"""
 
 import ctypes
-import os
-import resource
 import statistics
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import click
+from tests.benchmarks.clock import children_cpu
 from tests.benchmarks.peers import tools
 from tests.benchmarks.peers.notebooks import ONE_DRAW, SINGLE_DRAWS, answers, expected_marks
 
@@ -21,14 +19,6 @@ ROWS = {
     "single-draws": (10, SINGLE_DRAWS, "CPU", ("nbgrader", "otter"), 2),
 }
 _PR_SET_CHILD_SUBREAPER = 36
-
-
-def children_cpu():
-    with suppress(ChildProcessError):  # a process that a tool left behind counts too
-        while True:
-            os.wait()
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def measure(tool, programs, count, draw, clock):
