@@ -15,7 +15,8 @@ _CELL_MAGIC = re.compile(r"\s*%%(\w+).*")
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d+\]:| {3,}\.\.\.:)(?: |$)", re.MULTILINE)
 _ESCAPE = re.compile(
     r"""(?P<indent>[ \t]*+)(?:
-        (?:(?P<target>[\w.]++(?>(?:,\ *+[\w.]++)*))[ \t]*+=[ \t]*+)?(?:%+(?P<magic>[A-Za-z]\w*+)[ \t]*+|!(?!=))
+        (?:(?P<target>[\w.]++(?>(?:,\ *+[\w.]++)*))[ \t]*+=[ \t]*+)?
+        (?:%+(?P<magic>[A-Za-z]\w*+)[ \t]*+|!(?!=))
       | \?|[\w.]++\?\??[ \t]*+$
       | (?:pip3?|conda|cd|ls|mkdir)[ \t]++[\w./~]
     )""",
