@@ -64,7 +64,9 @@ def test_supplied_learners_return_what_they_promise(epsilon):
 @pytest.mark.parametrize(
     "name",
     [
+        "adaptive_intervals",
         "adaptive_queries",
+        "coin_query",
         "huge_support",
         "many_queries",
         "mixed_queries",

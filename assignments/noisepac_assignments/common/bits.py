@@ -77,6 +77,12 @@ def no_positives(rng: Generator, epsilon: float) -> Instance:
     return Instance(Conjunction(zs[:1]), product_where(zs, [0, *rng.uniform(0.2, 0.8, n - 1)]))
 
 
+def contradictory_target(rng: Generator, epsilon: float) -> Instance:
+    """No single literal will do, because each of them is true on much of the weight."""
+    z, *_ = zs = random_literals(rng, n := between(rng, 1, 2))
+    return Instance(Conjunction([z, ~z]), product_where(zs, rng.uniform(0.47, 0.53, n)))
+
+
 def rare_positives(rng: Generator, epsilon: float) -> Instance:
     zs = random_literals(rng, n := between(rng, 2, 8))
     return Instance(Conjunction(zs[:1]), product_where(zs, [1.2 * epsilon, *rng.uniform(0.3, 0.7, n - 1)]))

@@ -63,6 +63,17 @@ def repeated_query(rng: Generator, epsilon: float) -> Script:
     return one_query(rng, epsilon, times=6)
 
 
+def coin_query(rng: Generator, epsilon: float) -> Script:
+    """One query, of probability 1/2."""
+    stage = bit_stage(rng, epsilon, free=0)
+    (chi,) = _compiled(stage, [lambda x, b: b == 1])
+
+    def play(ask: Ask) -> None:
+        ask(chi, 1)
+
+    return _finite(stage, play, 1, 1)
+
+
 def noisiest_queries(rng: Generator, epsilon: float) -> Script:
     """One query pins the guess down. Four more have probability 1/2, so no guess can offset their scatter."""
     stage = bit_stage(rng, epsilon)
@@ -150,15 +161,43 @@ def _point_queries() -> tuple[Uniform, list[Predicate]]:
     return Uniform(_ADDRESS_BITS), [predicate(node, node, False) for node in nodes]
 
 
-def adaptive_queries(rng: Generator, epsilon: float) -> Script:
+def _overfitting(
+    stage: Stage, points: list[Predicate], in_set: Callable[[list[bool]], Predicate], log_class_size: float
+) -> Script:
     """Asks for the weight of every point, and then for the set of those that were said to be heavy."""
-    cube, points = _point_queries()
-    stage = _literal_stage(rng, cube)
 
     def play(ask: Ask) -> None:
-        ask(_in_set([ask(chi, 1) > 1 / len(points) for chi in points]), 1)
+        ask(in_set([ask(chi, 1) > 1 / len(points) for chi in points]), 1)
 
-    return Script(stage, play, len(points) + 1, len(points) * math.log(2), len(points))
+    return Script(stage, play, len(points) + 1, log_class_size, len(points))
+
+
+def adaptive_queries(rng: Generator, epsilon: float) -> Script:
+    cube, points = _point_queries()
+    return _overfitting(_literal_stage(rng, cube), points, _in_set, len(points) * math.log(2))
+
+
+def _in_intervals(members: Sequence[bool]) -> Predicate:
+    """The union of the intervals [i, i + 1) for which members[i] holds."""
+    cuts = tuple(np.flatnonzero(np.diff(members, prepend=False, append=False)).astype(float).tolist())
+    node = branch(0, cuts, (FALSE, TRUE) * (len(cuts) // 2) + (FALSE,))
+    return predicate(node, node, True)
+
+
+@cache
+def _interval_queries() -> tuple[WeightedPoints, list[Predicate]]:
+    size = 2**_ADDRESS_BITS
+    return WeightedPoints(np.arange(size)[:, None] + 0.5), [
+        _in_intervals([False] * i + [True]) for i in range(size)
+    ]
+
+
+def adaptive_intervals(rng: Generator, epsilon: float) -> Script:
+    """Unions of up to 512 intervals are an infinite class, of VC dimension 1,024."""
+    line, points = _interval_queries()
+    cut = between(rng, 400, 600)
+    target, bad = Rectangle([0], [cut]), Rectangle([cut], [len(points)])
+    return _overfitting(Stage(Instance(target, line), [], [bad]), points, _in_intervals, math.inf)
 
 
 def threshold_queries(rng: Generator, epsilon: float) -> Script:

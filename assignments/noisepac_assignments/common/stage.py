@@ -9,7 +9,7 @@ from noisepac import DecisionList, Hypothesis, Instance, Literal
 from noisepac_assignments.common.bits import between, product_where, random_literals
 
 # As multiples of epsilon: just inside what a run at epsilon/2 or epsilon may return, and just outside.
-_GOOD, _BAD = (0.49, 0.98), (1.03, 1.04, 1.05, 1.06)
+_GOOD, _BAD = (0.49, 0.999), (1.001, 1.002, 1.003, 1.004)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,13 @@ ORDER = 1
 CPU_SECONDS = 5
 
 PLAIN = (bits.first_and_last, bits.uniform, bits.skewed, bits.correlated)
-EXTREME = (bits.empty_target, bits.no_positives, bits.rare_positives, bits.rare_negatives)
+EXTREME = (
+    bits.empty_target,
+    bits.no_positives,
+    bits.contradictory_target,
+    bits.rare_positives,
+    bits.rare_negatives,
+)
 
 
 def small_harms(rng: Generator, epsilon: float) -> Instance:

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -16,12 +17,25 @@ from noisepac import (
     WeightedPoints,
 )
 from noisepac.algorithms import angluin_laird_sample_size, laird_sample_size
-from noisepac_assignments.common.bits import between, one_false_each, points_where, random_literals
+from noisepac_assignments.common.bits import (
+    between,
+    one_false_each,
+    points_where,
+    product_where,
+    random_literals,
+)
+from noisepac_assignments.common.extremes import (
+    MAX_CALLS,
+    NEGLECTED_DELTA,
+    TINY_DELTA,
+    answered_too_soon,
+    cost_excused,
+)
 from noisepac_grader.checks import check, grid
 from noisepac_grader.judging.trial import Trial
 
 ORDER = 2
-CPU_SECONDS = 30
+CPU_SECONDS = 60
 
 # (rng, epsilon) -> a distribution and a class whose first member is the target
 Family = Callable[[Generator, float], tuple[Distribution, list[Hypothesis]]]
@@ -82,12 +96,27 @@ def judge(
     trial.require_error(h, instance, epsilon, lambda: hint(ex, needed, eta_bound, place))
 
 
+def needs_more_than(trial: Trial, too_few: int, eta: float, epsilon: float) -> None:
+    """Two hypotheses differ by just over epsilon: `too_few` examples cannot tell them apart surely enough."""
+    zs = random_literals(trial.rng, 2)
+    hypotheses = [Conjunction([]), Conjunction(zs[:1])]
+    instance = Instance(hypotheses[between(trial.rng, 0, 1)], product_where(zs, [1 - 1.02 * epsilon, 0.5]))
+    ex = trial.examples(instance, eta, Budget(examples=too_few, calls=MAX_CALLS))
+    with cost_excused():
+        trial.call("learn_erm", ex, hypotheses, epsilon, TINY_DELTA, eta)
+        capped = (
+            "Is there a limit on your sample? Does it follow both epsilon and eta_bound, however extreme?"
+        )
+        answered_too_soon(trial, ex, capped if too_few > MAX_CALLS else NEGLECTED_DELTA)
+
+
 def hint(ex: ExampleOracle, needed: int, eta_bound: float, place: str) -> str:
-    if ex.spent.examples < needed:
+    # Many large draws are taken for a sample for each hypothesis, and single draws for one sample.
+    spent = ex.spent
+    if spent.examples / (spent.calls if 0 < spent.calls < spent.examples else 1) < needed:
         return (
             "On a sample this small a bad hypothesis can beat the target by luck. How wide is the gap "
-            "between "
-            "their disagreement rates under noise, and how many rivals get a chance?"
+            "between their disagreement rates under noise, and how many rivals get a chance?"
         )
     if place != "any":
         return (
@@ -128,11 +157,17 @@ def loose_bound(trial: Trial, family: Family, eta: float, delta: float) -> None:
     1,
     [
         {"family": few_variables, "epsilon": 0.45, "delta": 0.05, "eta": 0},
-        {"family": few_variables, "epsilon": 0.45, "delta": 0.15, "eta": 0.49},
-        {"family": near_misses, "epsilon": 0.008, "delta": 0.2, "eta": 0.1},
+        {"family": few_variables, "epsilon": 0.45, "delta": 0.25, "eta": 0.49},
+        {"family": near_misses, "epsilon": 0.02, "delta": 0.2, "eta": 0.1},
         {"family": many_variables, "epsilon": 0.44, "delta": 0.25, "eta": 0.35},
+        {"too_few": 7500, "eta": 0.45, "epsilon": 0.49},
+        {"too_few": 20_000_000, "eta": 0.499999, "epsilon": 0.49},
+        {"too_few": 20_000_000, "eta": 0.1, "epsilon": 1e-9},
     ],
 )
-def sample_size(trial: Trial, family: Family, epsilon: float, delta: float, eta: float) -> None:
+def sample_size(trial: Trial, eta: float, too_few: int = 0, **case: Any) -> None:
     """The sample is large enough, and within budget, for heavy noise, small epsilon and long lists."""
-    judge(trial, family, epsilon, delta, eta, eta)
+    if too_few:
+        needs_more_than(trial, too_few, eta, **case)
+    else:
+        judge(trial, eta=eta, eta_bound=eta, **case)

@@ -123,6 +123,7 @@ PLAIN = (
     bits.correlated,
     bits.empty_target,
     bits.no_positives,
+    bits.contradictory_target,
     bits.rare_positives,
     bits.rare_negatives,
 )
@@ -154,16 +155,17 @@ def misleading_literals(trial: Trial, family: Family, behaviour: Behaviour, epsi
     judge(trial, trial.stat(instance, behaviour, budget(instance, epsilon)), epsilon)
 
 
-@check(2, grid(behaviour=["random"], epsilon=[0.2]))
+@check(2, grid(behaviour=["exact"], epsilon=[0.2]))
 def tolerance_ignores_n(trial: Trial, behaviour: Behaviour, epsilon: float) -> None:
-    """With 16 times the variables it still works, and its least tolerance stays about the same."""
+    """With 16 times the variables it still works, and its least tolerance does not shrink."""
     least = []
-    for n in 20, 320:
+    for n in 20, 60, 320:
         instance = copies_of_one(trial.rng, n)
         judge(trial, stat := trial.stat(instance, behaviour, budget(instance, epsilon)), epsilon)
         least.append(stat.spent.least_tolerance)
-    if least[1] < least[0] / 3:
-        seen = f"Your least tolerance went from {least[0]:.3g} at n = 20 to {least[1]:.3g} at n = 320."
+    # One small drop may come from a tie that was broken another way. Two in a row follow n.
+    if least[2] < least[0] / 3 or least[2] < 0.95 * least[1] < 0.95**2 * least[0]:
+        seen = f"Your least tolerance went from {least[0]:.3g} at n = 20 to {least[2]:.3g} at n = 320."
         trial.fail(seen, "Only the literals that you return can add to the error. How many are those?")
 
 

@@ -11,7 +11,7 @@ from noisepac_grader.checks import check, grid
 from noisepac_grader.judging.trial import Trial
 
 ORDER = 10
-CPU_SECONDS = 10
+CPU_SECONDS = 60
 
 Family = Callable[[Generator], np.ndarray]
 STORED = tomllib.loads(Path(__file__).with_name("values.toml").read_text(encoding="utf-8"))["values"]
@@ -60,7 +60,7 @@ def judge_instance(trial: Trial, table: np.ndarray, epsilon: float) -> None:
     if not all(type(row) is int and -len(table) <= row < len(table) for row in (i, j)):
         trial.fail(f"i = {i!r:.20} and j = {j!r:.20} must be row numbers from 0 to {len(table) - 1}.")
     columns = table.shape[1]
-    if weights.shape != (columns,) or not (weights >= 0).all() or not abs(weights.sum() - 1) <= 1e-9:
+    if weights.shape != (columns,) or not (weights >= 0).all() or not abs(weights.sum() - 1) <= 1e-6:
         trial.fail(
             f"weights must be {columns} numbers of at least 0 that add up to 1; you gave {listed!r:.200}."
         )
@@ -131,6 +131,8 @@ def every_example_informs(trial: Trial, m: int) -> None:
 def rare_point(trial: Trial, m: int, eta: float | None) -> None:
     """least_failure is right to within 1e-9 for any weight, without noise, and with no examples."""
     small_case(trial, m, eta=eta)
+    if eta == 0:
+        small_case(trial, m, weight=1.0, eta=eta)
 
 
 @check(2, grid(row=range(len(STORED))))

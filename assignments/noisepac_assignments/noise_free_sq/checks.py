@@ -1,8 +1,19 @@
+from typing import Any
+
 from noisepac import Budget, ExampleOracle, Hypothesis
+from noisepac_assignments.common.extremes import (
+    COIN_BUDGET,
+    COIN_TAU,
+    NEGLECTED_DELTA,
+    TINY_DELTA,
+    answered_too_soon,
+    cost_excused,
+)
 from noisepac_assignments.common.probes import Probe, Run
 from noisepac_assignments.common.scripts import (
     Family,
     adaptive_queries,
+    coin_query,
     huge_support,
     many_queries,
     mixed_queries,
@@ -38,6 +49,18 @@ def judge(trial: Trial, family: Family, tau: float, delta: float, epsilon: float
     )
 
 
+def heeds_delta(trial: Trial, epsilon: float = 0.1) -> None:
+    script = coin_query(trial.rng, epsilon)
+    probe = Probe(trial.rng, script, COIN_TAU, epsilon)
+    probe.before_run = run_limit(1)
+    ex = trial.examples(script.stage.instance, budget=COIN_BUDGET)
+    with cost_excused():
+        trial.call("simulate_noise_free", probe, ex, epsilon, TINY_DELTA)
+        # Code that catches its own errors may return after its stat has failed on so small a delta.
+        if not any(run.error for run in probe.runs):
+            answered_too_soon(trial, ex, NEGLECTED_DELTA)
+
+
 def hint(run: Run, ex: ExampleOracle) -> str:
     if run.asked > 1000 and run.illegal == 1 and run.last_was_illegal:
         return ADAPTIVE
@@ -69,10 +92,20 @@ def legal_answers(trial: Trial, family: Family, tau: float, delta: float) -> Non
     judge(trial, family, tau, delta)
 
 
-@check(2, [{"tau": 0.2, "epsilon": 0.01, "delta": 0.25}, {"tau": 0.0001, "epsilon": 0.3, "delta": 0.25}])
-def any_tolerance(trial: Trial, tau: float, epsilon: float, delta: float) -> None:
-    """The samples are large enough, and within budget, for coarse and for fine tolerances."""
-    judge(trial, mixed_queries, tau, delta, epsilon)
+@check(
+    2,
+    [
+        {"tau": 0.2, "epsilon": 0.01, "delta": 0.25},
+        {"tau": 0.000001, "epsilon": 0.3, "delta": 0.25},
+        {"tiny_delta": True},
+    ],
+)
+def any_tolerance(trial: Trial, tiny_delta: bool = False, **case: Any) -> None:
+    """The samples are large enough, and within budget, for coarse and fine tolerances and for any delta."""
+    if tiny_delta:
+        heeds_delta(trial)
+    else:
+        judge(trial, mixed_queries, **case)
 
 
 @check(2, [{"family": mixed_queries, "delta": 0.4}, {"family": many_queries, "delta": 0.3}])

@@ -17,6 +17,14 @@ from noisepac.algorithms import query_sample_size
 from noisepac.predicates.compiler import Chi
 from noisepac.predicates.predicate import Predicate
 from noisepac_assignments.common.bits import between, product_where, random_literals
+from noisepac_assignments.common.extremes import (
+    COIN_BUDGET,
+    COIN_TAU,
+    NEGLECTED_DELTA,
+    TINY_DELTA,
+    answered_too_soon,
+    cost_excused,
+)
 from noisepac_grader.checks import check, grid
 from noisepac_grader.judging.trial import Trial
 
@@ -57,6 +65,12 @@ def label_rarely_matters(rng: Generator) -> tuple[Instance, Chi]:
     return instance, lambda x, b: b if u(x) else v(x)
 
 
+def label_matters_a_little(rng: Generator) -> tuple[Instance, Chi]:
+    """X1 weighs a little more than the tolerance of 0.02, and chi holds on nearly all of it."""
+    instance, u, v = three_bits(rng, 0.99, rng.uniform(0.023, 0.025), lopsided(rng))
+    return instance, lambda x, b: b if u(x) else v(x)
+
+
 def label_partly_matters(rng: Generator) -> tuple[Instance, Chi]:
     instance, u, v = three_bits(rng, lopsided(rng), rng.uniform(0.4, 0.6), rng.uniform(0.6, 0.9))
     wanted = between(rng, 0, 1)
@@ -76,8 +90,8 @@ def real_points(rng: Generator) -> tuple[Instance, Chi]:
 
 
 def huge_support(rng: Generator) -> tuple[Instance, Chi]:
-    """No point comes twice, so no vote can clean its label."""
-    instance, _, _ = three_bits(rng, lopsided(rng), 0.5, 0.5, extra=27)
+    """No point comes twice, so no vote can clean its label. Noise moves chi so far that tau can be coarse."""
+    instance, _, _ = three_bits(rng, 0.5 + rng.choice([-1, 1]) * rng.uniform(0.45, 0.49), 0.5, 0.5, extra=27)
     return instance, lambda x, b: b == 1
 
 
@@ -92,6 +106,15 @@ def judge(trial: Trial, family: Family, tau: float, delta: float, eta: float) ->
     trial.require(
         "distance from the truth", abs(answer - truth), "tau", tau, lambda: hint(ex, chi, answer, tau, delta)
     )
+
+
+def heeds_delta(trial: Trial) -> None:
+    ex = trial.examples(three_bits(trial.rng, 0.5, 0.5, 0.5)[0], 0, COIN_BUDGET)
+    with cost_excused():
+        trial.call(
+            "estimate_query", ex, compile_predicate(lambda x, b: b == 1, ex.n), COIN_TAU, TINY_DELTA, 0.0
+        )
+        answered_too_soon(trial, ex, NEGLECTED_DELTA)
 
 
 def hint(ex: ExampleOracle, chi: Predicate, answer: float, tau: float, delta: float) -> str:
@@ -133,7 +156,7 @@ def hint(ex: ExampleOracle, chi: Predicate, answer: float, tau: float, delta: fl
             eta=[0.3],
             delta=[0.2],
         ),
-        *grid(family=[huge_support], tau=[0.08], eta=[0.3], delta=[0.2]),
+        *grid(family=[huge_support], tau=[0.18], eta=[0.25], delta=[0.3]),
         *grid(family=[label_partly_matters], tau=[0.02], eta=[0], delta=[0.2]),
     ],
 )
@@ -142,7 +165,14 @@ def undoes_the_noise(trial: Trial, family: Family, tau: float, delta: float, eta
     judge(trial, family, tau, delta, eta)
 
 
-@check(0.5, grid(family=[label_ignored, label_rarely_matters, label_partly_matters], eta=[0.4], delta=[0.2]))
+@check(
+    0.5,
+    grid(
+        family=[label_ignored, label_rarely_matters, label_matters_a_little, label_partly_matters],
+        eta=[0.4],
+        delta=[0.2],
+    ),
+)
 def any_share_of_x1(trial: Trial, family: Family, eta: float, delta: float) -> None:
     """With probability 1 - delta the answer is within tau, whether X1 is empty, tiny or large."""
     judge(trial, family, 0.02, delta, eta)
@@ -155,8 +185,12 @@ def any_share_of_x1(trial: Trial, family: Family, eta: float, delta: float) -> N
         {"family": label_partly_matters, "tau": 0.0001, "eta": 0.1, "delta": 0.2},
         {"family": label_only, "tau": 0.01, "eta": 0.499, "delta": 0.1},
         {"family": even_odds, "tau": 0.03, "eta": 0.2, "delta": 0.015},
+        {"tiny_delta": True},
     ],
 )
-def sample_size(trial: Trial, family: Family, tau: float, delta: float, eta: float) -> None:
+def sample_size(trial: Trial, tiny_delta: bool = False, **case: Any) -> None:
     """The sample is large enough, and within budget, for small tau, small delta and eta near 1/2."""
-    judge(trial, family, tau, delta, eta)
+    if tiny_delta:
+        heeds_delta(trial)
+    else:
+        judge(trial, **case)

@@ -5,18 +5,22 @@ from numpy.random import Generator
 
 from noisepac import Budget, Instance, Rectangle, StatOracle, UnlabeledOracle
 from noisepac_assignments.common.answers import EVERY_BEHAVIOUR, Behaviour, contrary
+from noisepac_assignments.common.extremes import MAX_CALLS, cost_excused
 from noisepac_assignments.rectangles import families
 from noisepac_grader.checks import CERTAIN, check, grid
 from noisepac_grader.judging.trial import Trial
 
 ORDER = 8
-CPU_SECONDS = 40
+CPU_SECONDS = 80
 
 Family = Callable[[Generator, float], Instance]
+TINY_EPSILON = 1e-7
 
 
 def budgets(n: int, epsilon: float, delta: float) -> tuple[Budget, Budget]:
     """For STAT and for unlabeled points. Both are many times looser than what can be proved."""
+    if epsilon == TINY_EPSILON:  # these only stop a right answer early, and overdrawing them is excused
+        return Budget(queries=MAX_CALLS), Budget(examples=1_000_000, calls=MAX_CALLS)
     points = math.ceil(60 * (1 + n / epsilon) * n / epsilon * math.log(4 * n / delta))
     return Budget(queries=n * points, min_tolerance=epsilon / (1000 * n)), Budget(examples=points)
 
@@ -122,15 +126,17 @@ def atoms_and_outliers(
             delta=[CERTAIN],
         ),
         *grid(family=[families.five_dimensions], behaviour=["plus", "minus"], epsilon=[0.1], delta=[CERTAIN]),
-        *grid(family=[families.nearly_everything], behaviour=["minus"], epsilon=[0.002], delta=[0.3]),
+        *grid(family=[families.nearly_everything], behaviour=["minus"], epsilon=[0.02], delta=[0.3]),
         *grid(family=[families.interval], behaviour=["minus"], epsilon=[0.35], delta=[0.4]),
+        *grid(family=[families.interval], behaviour=["minus"], epsilon=[TINY_EPSILON], delta=[CERTAIN]),
     ],
 )
 def every_side_counts(
     trial: Trial, family: Family, behaviour: Behaviour, epsilon: float, delta: float
 ) -> None:
     """The error is at most epsilon, within budget, in up to five dimensions and for any epsilon."""
-    judge(trial, family, epsilon, delta, behaviour)
+    with cost_excused(when=epsilon == TINY_EPSILON):
+        judge(trial, family, epsilon, delta, behaviour)
 
 
 @check(

@@ -1,6 +1,7 @@
 from noisepac import Budget, Hypothesis
 from noisepac.algorithms import query_sample_size
 from noisepac_assignments.common import noisy_cases as settings
+from noisepac_assignments.common.extremes import cost_excused
 from noisepac_assignments.common.noisy_cases import Setting
 from noisepac_assignments.common.scripts import huge_support, repeated_query
 from noisepac_assignments.common.simulation import (
@@ -25,10 +26,13 @@ def judge(trial: Trial, setting: Setting, delta: float) -> None:
     guesses = finest_grid(setting.tau, eta_bound)
     per_run = 3 * queries * query_sample_size(setting.tau / 27, delta / (6 * queries), eta_bound)
     per_run += query_sample_size(epsilon / 4, delta / (2 * guesses), eta_bound)
-    ex = trial.examples(probe.script.stage.instance, eta, Budget(examples=4 * guesses * per_run))
-    h = trial.call("simulate_sq", probe, ex, epsilon, delta, eta_bound, returns=Hypothesis)
-    require_a_legal_run(trial, probe, lambda best: noisy_answers_hint(probe, best))
-    require_good_choice(trial, h, probe, epsilon)
+    ex = trial.examples(
+        probe.script.stage.instance, eta, Budget(examples=setting.stop_at or 4 * guesses * per_run)
+    )
+    with cost_excused(when=setting.stop_at > 0):
+        h = trial.call("simulate_sq", probe, ex, epsilon, delta, eta_bound, returns=Hypothesis)
+        require_a_legal_run(trial, probe, lambda best: noisy_answers_hint(probe, best))
+        require_good_choice(trial, h, probe, epsilon)
 
 
 @check(
@@ -55,7 +59,13 @@ def learner_may_raise(trial: Trial, setting: Setting, delta: float) -> None:
     judge(trial, setting, delta)
 
 
-@check(0.5, grid(setting=[settings.COARSE, settings.FINE, settings.SMALL_EPSILON], delta=[0.25]))
+@check(
+    0.5,
+    [
+        *grid(setting=[settings.COARSE, settings.FINE, settings.SMALL_EPSILON], delta=[0.25]),
+        settings.UNAFFORDABLE,
+    ],
+)
 def sample_sizes(trial: Trial, setting: Setting, delta: float) -> None:
     """The samples are large enough, and within budget, for small tolerances and for small epsilon."""
     judge(trial, setting, delta)

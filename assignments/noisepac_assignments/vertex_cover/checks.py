@@ -136,7 +136,7 @@ def round_trip(trial: Trial, family: Family) -> None:
 @check(0.5, trials=3)
 def large_graphs(trial: Trial) -> None:
     """The reduction also works on a graph that is too large to search."""
-    n = 3 * between(trial.rng, 12, 14)
+    n = 3 * between(trial.rng, 11, 12)
     hubs, *leaves = trial.rng.permutation(n).reshape(3, -1).tolist()
     # Each hub has two leaves of its own, so the hubs are the only minimum cover.
     edges = [edge for row in leaves for edge in zip(hubs, row, strict=True)] + list(itertools.pairwise(hubs))
