@@ -76,13 +76,13 @@ def noisy_answers_hint(probe: Probe, best: Run) -> str:
     """Why no run of a simulation under noise had only legal answers."""
     if best.asked > 100 and best.illegal == 1 and best.last_was_illegal:
         return ADAPTIVE
+    if best.worst and best.worst.tau < 1e-6:
+        return "The tolerance here is tiny. Does your sample keep growing as it shrinks?"
     if best.worst and best.worst.predicate.if_0 is best.worst.predicate.if_1:
         return (
             "The worst answer was to a query that ignores the label, so no guess should move it. Is the "
             "sample large enough, and the correction confined to X1?"
         )
-    if best.worst and best.worst.tau < 1e-6:
-        return "The tolerance here is tiny. Does your sample keep growing as it shrinks?"
     if len(probe.runs) == 1:
         return (
             "You ran the learner once. eta_bound is only a bound: what does a wrong eta do to a corrected "
