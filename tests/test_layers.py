@@ -4,9 +4,9 @@ import ast
 import sys
 
 import pytest
+from tests.commands import ROOT
 
 from noisepac_grader.exercise import installed_folders
-from tests.commands import ROOT
 
 LAYERS = ["noisepac", "noisepac_grader", "noisepac_assignments", "noisepac_tui"]
 

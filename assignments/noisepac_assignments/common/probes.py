@@ -47,8 +47,6 @@ class Probe:
 
     def __call__(self, stat: Callable[[Predicate, float], object], epsilon: float) -> Hypothesis:
         tau = self.min_tolerance(epsilon)
-        if not callable(stat):
-            raise BadCall("the learner's first argument must be your function stat(chi, tau)")
         self.before_run()
         self.runs.append(run := Run(epsilon))
         try:

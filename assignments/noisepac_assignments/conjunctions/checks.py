@@ -73,7 +73,7 @@ def hint(h: Conjunction, stat: StatOracle, epsilon: float) -> str:
     if max(instance.probability(lambda x, b: z(x) == 0) for z in missed) <= epsilon / 2:
         return (
             "You left out literals of the target that are rarely false, and the cases add up. How rare is "
-            "rare enough to ignore?"
+            "rare enough to ignore, and what may STAT answer when the truth is 0?"
         )
     return (
         "You left out a literal of the target. It is never false on a positive example, but which answers "
