@@ -60,13 +60,13 @@ def longest_list(rng: Generator, epsilon: float) -> Instance:
 
 def light_points(rng: Generator, epsilon: float) -> Instance:
     """Each literal is true at one light point, and getting all of those wrong costs over epsilon."""
-    zs = random_literals(rng, n := between(rng, 10, 12))
-    weights = [*[1.3 * epsilon / n] * n, 1 - 1.3 * epsilon]
+    zs = random_literals(rng, n := 12)
+    weights = [*[1.7 * epsilon / n] * n, 1 - 1.7 * epsilon]
     return Instance(alternating(rng, zs), points_where(zs, np.eye(n + 1, n, dtype=np.uint8), weights))
 
 
 def heavier_points(rng: Generator, epsilon: float) -> Instance:
-    return light_points(rng, 2.4 * epsilon)
+    return light_points(rng, 1.8 * epsilon)
 
 
 def budget(n: int, epsilon: float) -> Budget:
@@ -126,7 +126,7 @@ def every_legal_answer(trial: Trial, family: Family, behaviour: Behaviour, epsil
     3,
     [
         {"family": long_list, "behaviour": "plus", "epsilon": 0.05},
-        {"family": light_points, "behaviour": contrary, "epsilon": 0.00001},
+        *grid(family=[light_points], behaviour=[contrary], epsilon=[0.1, 0.003, 0.00001]),
         {"family": heavier_points, "behaviour": "shrink", "epsilon": 0.1},
         {"family": heavier_points, "behaviour": contrary, "epsilon": 0.2},
         {"family": longest_list, "behaviour": "random", "epsilon": 0.02},

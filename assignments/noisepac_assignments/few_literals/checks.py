@@ -41,7 +41,7 @@ def with_decoys(rng: Generator, epsilon: float, k: int, total_harm: float) -> In
 
 
 def harmless_decoys(rng: Generator, epsilon: float) -> Instance:
-    return with_decoys(rng, epsilon, between(rng, 2, 3), 0)
+    return with_decoys(rng, epsilon, between(rng, 3, 4), 0)
 
 
 def harmful_decoys(rng: Generator, epsilon: float) -> Instance:
