@@ -46,7 +46,7 @@ def test_the_student_guide(tmp_path):
 def test_the_course_file_in_the_lecturer_guide(tmp_path):
     (text,) = blocks("docs/lecturer-guide.md", "toml")
     course = load_course(write(tmp_path, {"course.toml": text}) / "course.toml", only=["erm", "rectangles"])
-    assert [(each.points, each.cpu_seconds) for each in course.exercises] == [(5, 30), (10, 60)]
+    assert [(each.points, each.cpu_seconds) for each in course.exercises] == [(5, 60), (10, 120)]
 
 
 def test_the_batch_example_in_the_readme(tmp_path):

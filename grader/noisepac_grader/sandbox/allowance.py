@@ -1,5 +1,6 @@
 """Time limits that do not depend on how busy the machine is."""
 
+import threading
 import time
 from typing import Protocol
 
@@ -30,13 +31,16 @@ class Allowance:
 
     def renew(self, cpu_seconds: float) -> None:
         self._cpu_limit = cpu_seconds
-        self._cpu_before = self._gauge.cpu_seconds() + time.thread_time()
+        self._worker_before = self._gauge.cpu_seconds()
+        self._thread, self._thread_before = threading.current_thread(), time.thread_time()
         self._slept = 0.0
 
     def charge(self, waited: float, *, silent: bool) -> None:
         """Account for `waited` seconds since the last charge; `silent` if they ended with no message."""
         cpu = self._gauge.cpu_seconds()
-        if cpu + time.thread_time() - self._cpu_before > self._cpu_limit:
+        if self._thread is not threading.current_thread():  # each thread has a clock of its own
+            self._thread, self._thread_before = threading.current_thread(), time.thread_time()
+        if cpu - self._worker_before + time.thread_time() - self._thread_before > self._cpu_limit:
             raise TimedOut(f"Your code used more than its {self._cpu_limit:g} s of CPU time.")
 
         before, self._accounted = self._accounted, cpu + self._gauge.queued_seconds()

@@ -87,7 +87,7 @@ def test_a_misfit_argument_is_the_students_error_and_no_fault(arguments, monkeyp
         (i, j)
         for i, check in enumerate(simulate.checks)
         for j, case in enumerate(check.cases)
-        if case["setting"].tau < 0.001
+        if case["setting"].tau < 0.001 and not case["setting"].stop_at
     )
     assert play(simulate, speak, check, case).outcome == Outcome.CRASH
     monkeypatch.setattr(services, "require_fit", lambda *_: None)

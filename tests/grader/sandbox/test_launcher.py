@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -145,10 +146,11 @@ def test_many_workers_can_run_at_once(landlocked):
 
 
 @linux_only
-def test_the_thread_that_opened_the_sandbox_may_end(tmp_path):
+def test_the_thread_that_opened_the_sandbox_may_end(tmp_path, monkeypatch):
     opening = open_sandbox(tmp_path)
     with ThreadPoolExecutor(1) as pool:
         process = pool.submit(lambda: opening.__enter__().start({}, memory_mb=64)).result()
+    monkeypatch.setattr(time, "thread_time", lambda: 1000.0)  # this thread's past is not the student's
     try:
         assert run(process, "time.sleep(0.05); result = 1") == 1
     finally:
