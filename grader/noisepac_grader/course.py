@@ -57,10 +57,6 @@ class Course:
     late: Late | None = None
     file: Path | None = None
 
-    def with_more_time(self, factor: float) -> "Course":
-        slower = (replace(each, cpu_seconds=each.cpu_seconds * factor) for each in self.exercises)
-        return replace(self, exercises=tuple(slower))
-
 
 def load_course(file: Path | None = None, only: Sequence[str] = ()) -> Course:
     """The course that `file` describes, or every installed exercise; `only` narrows it by id."""

@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from noisepac import Instance, Rectangle, Uniform, WeightedPoints, compile_predicate
 from noisepac.predicates.compiler import Chi
-from noisepac.predicates.diagram import BIT_CUTS, FALSE, TRUE, Node, branch
+from noisepac.predicates.diagram import BIT_CUTS, FALSE, TRUE, branch, from_table
 from noisepac.predicates.predicate import Predicate, predicate
 from noisepac_assignments.common.bits import between, random_literals
 from noisepac_assignments.common.stage import Stage, bit_stage
@@ -143,10 +143,8 @@ _ADDRESS_BITS = 10
 
 
 def _in_set(members: Sequence[bool]) -> Predicate:
-    level: list[Node] = [TRUE if member else FALSE for member in members]
-    for index in reversed(range(_ADDRESS_BITS)):
-        level = [branch(index, BIT_CUTS, pair) for pair in zip(level[::2], level[1::2], strict=True)]
-    return predicate(level[0], level[0], False)
+    node = from_table(members, _ADDRESS_BITS)
+    return predicate(node, node, False)
 
 
 @cache

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
+from zipfile import ZipFile, ZipInfo
 
 from noisepac_grader.errors import Unreadable
 from noisepac_grader.submission import archives
@@ -126,17 +127,21 @@ class Collector:
 
     def add_zip(self, source: Path | bytes, name: str, prefix: str) -> None:
         with archives.open_zip(source, name) as archive:
-            self.allowance.list_entries(len(archive.infolist()))
-            members = [(archives.member_name(each), each) for each in archive.infolist()]
-            kept = set(self.without_junk([inner for inner, each in members if not archives.is_folder(each)]))
-            for inner, member in members:
-                if inner not in kept:
-                    continue
-                full = prefix + safe_name(inner)
-                if archives.is_link(member):
-                    self.skip(full, "a link")
-                elif not self._skips_as_huge(full, member.file_size):
-                    self.add(full, archives.read_member(archive, member, self.allowance))
+            self.add_members(
+                archive, [(archives.member_name(each), each) for each in archive.infolist()], prefix
+            )
+
+    def add_members(self, archive: ZipFile, members: list[tuple[str, ZipInfo]], prefix: str = "") -> None:
+        self.allowance.list_entries(len(members))
+        kept = set(self.without_junk([inner for inner, each in members if not archives.is_folder(each)]))
+        for inner, member in members:
+            if inner not in kept:
+                continue
+            full = prefix + safe_name(inner)
+            if archives.is_link(member):
+                self.skip(full, "a link")
+            elif not self._skips_as_huge(full, member.file_size):
+                self.add(full, archives.read_member(archive, member, self.allowance))
 
     def without_junk(self, names: Iterable[str]) -> list[str]:
         split = {name: name.split("/", archives.MAX_FOLDER_DEPTH) for name in sorted(names)}

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from noisepac.parameters import IndexPastEnd, require_width
-from noisepac.predicates.diagram import BIT_CUTS, FALSE, TRUE, Node, TooComplex, branch
+from noisepac.predicates.diagram import TRUE, TooComplex, from_table
 from noisepac.predicates.inspection import LIBRARIES, Survey
 from noisepac.predicates.loops import LoopMerger
 from noisepac.predicates.paths import CHANGEABLE, TOO_MANY_PATHS, Explorer, Follower, Refusal, exploring
@@ -177,14 +177,7 @@ def _tabulated(chi: Chi, n: int) -> Predicate:
     again = list(range(len(rows) - 1, -1, -1 - len(rows) // 64)) * (1 + 64 // len(rows))
     if _on_real_rows(chi, [rows[i] for i in again]) != [table[i] for i in again]:
         raise _unsupported(chi, Refusal(CHANGEABLE))
-    return predicate(_from_table(table[: len(cube)], n), _from_table(table[len(cube) :], n), False)
-
-
-def _from_table(table: list[bool], n: int) -> Node:
-    level = [TRUE if value else FALSE for value in table]
-    for index in reversed(range(n)):
-        level = [branch(index, BIT_CUTS, pair) for pair in zip(level[::2], level[1::2], strict=True)]
-    return level[0]
+    return predicate(from_table(table[: len(cube)], n), from_table(table[len(cube) :], n), False)
 
 
 def _unsupported(chi: Chi, failure: Exception) -> UnsupportedPredicate:

@@ -4,7 +4,7 @@ import math
 import operator
 import sys
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -205,3 +205,11 @@ def negation(node: Node) -> Node:
 def truth(node: Node) -> Node:
     """Where the value is true in Python's sense."""
     return node if node.boolean else transform(np.bool_, node)
+
+
+def from_table(table: Sequence[bool], n: int) -> Node:
+    """The diagram of a truth table over n bits, with x[0] as the most significant."""
+    level = [TRUE if value else FALSE for value in table]
+    for index in reversed(range(n)):
+        level = [branch(index, BIT_CUTS, pair) for pair in zip(level[::2], level[1::2], strict=True)]
+    return level[0]

@@ -11,7 +11,7 @@ from typing import IO, Protocol
 
 from noisepac_grader.errors import BadInput, Unreadable
 from noisepac_grader.submission import archives
-from noisepac_grader.submission.files import Collector, code_kind, is_zip, walk
+from noisepac_grader.submission.files import Collector, walk
 
 
 class Source(Protocol):
@@ -157,12 +157,4 @@ class _ZipFolder:
     def collect(self, entry: str, name: str, found: Collector) -> None:
         archives.safe_name(entry)
         members = [(name if inner is None else inner, member) for inner, member in self._members[entry]]
-        found.allowance.list_entries(len(members))
-        kept = set(found.without_junk(path for path, member in members if not archives.is_folder(member)))
-        for path, member in ((path, member) for path, member in members if path in kept):
-            if archives.is_link(member):
-                found.skip(archives.safe_name(path), "a link")
-            elif member.file_size > archives.MAX_FILE_BYTES and not (code_kind(path) or is_zip(path)):
-                found.skip(path, f"larger than {archives.MAX_FILE_BYTES // archives.MB} MB")
-            else:
-                found.add(path, archives.read_member(self._archive.handle(), member, found.allowance))
+        found.add_members(self._archive.handle(), members)
