@@ -85,7 +85,9 @@ def load_course(file: Path | None = None, only: Sequence[str] = ()) -> Course:
 
 def _read(file: Path) -> CourseFile:
     try:
-        return msgspec.toml.decode(file.read_text(encoding="utf-8-sig"), type=CourseFile)
+        if not (text := file.read_text(encoding="utf-8-sig")).strip():
+            raise ValueError("it is empty")
+        return msgspec.toml.decode(text, type=CourseFile)
     except (OSError, ValueError) as error:
         raise BadInput(f"the course file {file} cannot be used: {error}") from error
 

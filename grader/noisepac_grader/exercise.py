@@ -6,7 +6,6 @@ import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from noisepac_grader.checks.definition import Check
@@ -88,8 +87,9 @@ def load_exercise(folder: Path) -> Exercise:
 
 def _run_checks_file(file: Path) -> dict[str, Any]:
     # Not imported: cached bytecode can miss an edit made within the same second.
-    module = ModuleType(f"noisepac_checks_{file.parent.name}")
-    module.__file__ = str(file)
+    spec = importlib.util.spec_from_file_location(f"noisepac_checks_{file.parent.name}", file)
+    assert spec
+    module = importlib.util.module_from_spec(spec)
     sys.modules[module.__name__] = module  # dataclasses look their module up
     exec(compile(file.read_bytes(), file, "exec"), vars(module))
     return vars(module)

@@ -46,6 +46,7 @@ id = "erm"
         ("[[exercise]]\npoints = 1", "either `id` or `folder`"),
         ('[[exercise]]\nfolder = "nowhere"', "no handout.md"),
         ("format = 2", "format"),
+        ("\n", "it is empty"),
         ("title = ", "line 1|end of document"),
     ],
 )

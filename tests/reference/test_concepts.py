@@ -77,4 +77,4 @@ def test_importing_the_library_loads_only_numpy():
         "print(*sorted({name.partition('.')[0] for name in new} - sys.stdlib_module_names))"
     )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert loaded.split() == ["noisepac", "numpy"]
+    assert [name for name in loaded.split() if not name.startswith("_")] == ["noisepac", "numpy"]

@@ -41,8 +41,10 @@ def traits(code: CodeType) -> Traits:
     steps = list(dis.get_instructions(code))
     inner = [traits(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
     names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+    # From Python 3.14 the compiler itself asks whether `all` or `any` is the built-in function.
     identity = "type" in names or any(
-        step.opname == "IS_OP" and before.argval is not None for before, step in itertools.pairwise(steps)
+        step.opname == "IS_OP" and before.argval is not None and not callable(before.argval)
+        for before, step in itertools.pairwise(steps)
     )
     writes = any(
         step.opname == "STORE_GLOBAL" or (step.opname == "STORE_DEREF" and step.argval in code.co_freevars)

@@ -97,7 +97,8 @@ def written_files(notebook: Document) -> list[Document]:
 
 def _decode_script(path: str, content: bytes) -> str:
     try:
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(content.decode(errors="replace").encode()).readline)
+        legible = content.decode(errors="replace").replace("\0", "").encode()
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(legible).readline)
         if codecs.lookup(encoding).name in ("idna", "punycode"):  # quadratic, and never a file's
             raise LookupError(encoding)
         # A stray byte in a comment should not cost the file.
