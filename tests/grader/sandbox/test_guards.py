@@ -100,9 +100,7 @@ PROBES = {
     "change a mode": Probe("seccomp", "os.chmod(secret, 0o600)", "permissions"),
     "change a time": Probe("seccomp", "os.utime(secret)", "times"),
     "make a folder we cannot empty": Probe("seccomp", "os.mkdir('closed', 0o500)"),
-    "hold memory in a file": Probe(
-        "seccomp", "from noisepac_grader.sandbox.linux.libc import call; call('memfd_create', b'memory', 0)"
-    ),
+    "hold memory in a file": Probe("seccomp", "checked(libc.memfd_create(b'memory', 0))"),
     "outlive the template": Probe("seccomp", "checked(libc.prctl(1, 0, 0, 0, 0))"),
     "reserve disk space": Probe("seccomp", "os.posix_fallocate(os.open('f', os.O_CREAT | os.O_RDWR), 0, 9)"),
     "truncate by opening": Probe("landlock and seccomp", "os.open(secret, os.O_RDONLY | os.O_TRUNC)"),
