@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
-from tests.grader.release.staff import holding, opened, write
+from tests.commands import write
+from tests.grader.release.staff import holding, opened
 
 from noisepac_grader.release.wheel import packed_wheel, wheel_contents
 

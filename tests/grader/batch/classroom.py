@@ -8,7 +8,7 @@ import sys
 import time
 
 from click.testing import CliRunner
-from tests.grader.lms.builders import write_folder
+from tests.commands import write
 
 from noisepac_grader.cli import main
 
@@ -53,11 +53,11 @@ class Classroom:
                 "starter.py": f"def {name}(x):\n    raise NotImplementedError\n",
                 "checks.py": CHECKS.replace("NAME", name).replace("FACTOR", factor),
             }
-            write_folder(root / "course" / name, files)
-        write_folder(root, {"course/course.toml": COURSE, "secret.txt": SECRET})
+            write(root / "course" / name, files)
+        write(root, {"course/course.toml": COURSE, "secret.txt": SECRET})
 
     def hand_in(self, files):
-        write_folder(self.download, files)
+        write(self.download, files)
 
     def arguments(self, *more):
         common = ["--out", self.out, "--course", self.course, "--secret", self.root / "secret.txt"]

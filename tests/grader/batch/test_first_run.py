@@ -6,8 +6,9 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
+from tests.commands import write
 from tests.grader.batch.classroom import COURSE, HALF, RIGHT, varied_class
-from tests.grader.lms.builders import write_folder, write_zip
+from tests.grader.lms.builders import write_zip
 
 from noisepac_grader.batch import regrade
 from noisepac_grader.errors import NoConfinement
@@ -159,6 +160,6 @@ def test_nothing_is_graded_without_confinement(room, monkeypatch):
 @pytest.mark.parametrize("name", ["grades.csv", "feedback/notes.html"])
 def test_somebody_elses_files_are_not_overwritten(room, name):
     room.hand_in({"ada.py": RIGHT})
-    write_folder(room.out, {name: "mine"})
+    write(room.out, {name: "mine"})
     assert "which no batch wrote" in room.batch(status=2)
     assert (room.out / name).read_text() == "mine"

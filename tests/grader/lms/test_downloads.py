@@ -4,7 +4,8 @@ from contextlib import ExitStack
 from datetime import datetime
 
 import pytest
-from tests.grader.lms.builders import write_folder, write_zip
+from tests.commands import write
+from tests.grader.lms.builders import write_zip
 
 from noisepac_grader.errors import BadInput, Unreadable
 from noisepac_grader.lms.downloads.source import open_source, read_entries
@@ -20,8 +21,8 @@ def download_of(request, tmp_path):
                 files = {f"download/{name}": text for name, text in files.items()} | {
                     "__MACOSX/._download": ""
                 }
-            write = write_folder if request.param == "folder" else write_zip
-            return survey(stack.enter_context(open_source(write(tmp_path / "download", files))))
+            pack = write if request.param == "folder" else write_zip
+            return survey(stack.enter_context(open_source(pack(tmp_path / "download", files))))
 
         yield build
 
@@ -190,17 +191,17 @@ def test_broken_gradescope_metadata_is_refused(download_of, text):
 
 
 def test_a_class_of_one_is_not_taken_for_a_wrapper(tmp_path):
-    with open_source(write_folder(tmp_path, {"ada/a.py": "1", "ada/b.py": "2"})) as source:
+    with open_source(write(tmp_path, {"ada/a.py": "1", "ada/b.py": "2"})) as source:
         assert list(latest(survey(source))) == ["ada"]
 
 
 def test_the_staffs_own_files_are_no_students(tmp_path):
-    with open_source(write_folder(tmp_path, {"ada.py": "", "grades/report.html": ""})) as source:
+    with open_source(write(tmp_path, {"ada.py": "", "grades/report.html": ""})) as source:
         assert list(latest(survey(source, [tmp_path / "grades"]))) == ["ada"]
 
 
 def test_links_are_never_followed(tmp_path):
-    folder = write_folder(tmp_path / "class", {"ada/a.py": "1"})
+    folder = write(tmp_path / "class", {"ada/a.py": "1"})
     (folder / "cy").symlink_to(folder / "ada")
     with open_source(folder) as source, pytest.raises(Unreadable, match="cy is a link"):
         latest(survey(source))

@@ -19,13 +19,6 @@ def doubles(trial):
 '''
 
 
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-    return folder
-
-
 def exercise(name, factor="2", preamble="", trials=2):
     """The files of an exercise whose function has its name."""
     return {

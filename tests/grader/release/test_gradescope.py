@@ -10,7 +10,8 @@ import zipfile
 from datetime import datetime
 
 import pytest
-from tests.grader.release.staff import course_of, exercise, write
+from tests.commands import write
+from tests.grader.release.staff import course_of, exercise
 
 from noisepac_grader.course import Late, load_course
 from noisepac_grader.release.gradescope.container import Container

@@ -1,7 +1,8 @@
 import zipfile
 
 import pytest
-from tests.grader.release.staff import course_of, exercise, holding, opened, release, write
+from tests.commands import write
+from tests.grader.release.staff import course_of, exercise, holding, opened, release
 
 from noisepac_grader.course import load_course
 from noisepac_grader.release.selection import exercise_files, package_files

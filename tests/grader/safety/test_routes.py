@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
-from tests.grader.lms.builders import write_folder
+from tests.commands import write
 from tests.grader.safety.tiny_course import answer
 
 from noisepac_grader.cli import main
@@ -75,7 +75,7 @@ def marker(tmp_path):
 @pytest.fixture
 def student(tmp_path, marker):
     files = dict.fromkeys(PLANTED, TRAP.format(marker=str(marker)))
-    return write_folder(tmp_path / "class/student", files | {"answer.py": answer("return WRONG", RESTLESS)})
+    return write(tmp_path / "class/student", files | {"answer.py": answer("return WRONG", RESTLESS)})
 
 
 def test_jobs_order_and_only_change_nothing(desk, student):
@@ -171,7 +171,7 @@ def test_the_working_folder_would_hide_modules_if_it_stayed_on_the_path(desk, st
 
 
 def test_pytest_does_not_write_through_a_link_in_the_submission(desk, student, tmp_path):
-    victim = write_folder(tmp_path, {"notes.txt": "mine"}) / "notes.txt"
+    victim = write(tmp_path, {"notes.txt": "mine"}) / "notes.txt"
     (student / ".pytest_cache/v/cache").mkdir(parents=True)
     (student / ".pytest_cache/v/cache/nodeids").symlink_to(victim)
     assert "through a link" in run_pytest(desk, student, "--submission", ".").stderr
@@ -196,7 +196,7 @@ def pick():
 
 
 def test_escapes_and_markup_stay_text(desk, tmp_path):
-    folder = write_folder(tmp_path / "student", {"a\x1b[31m\x9b<i>.py": NASTY_ANSWER + "\ndef broken(:"})
+    folder = write(tmp_path / "student", {"a\x1b[31m\x9b<i>.py": NASTY_ANSWER + "\ndef broken(:"})
     arguments = [*grade_arguments(desk, folder), "--jobs", "1"]
     terminal = CliRunner().invoke(main, arguments, color=True).stdout
     data = CliRunner().invoke(main, [*arguments, "--json"]).stdout

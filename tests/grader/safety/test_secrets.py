@@ -4,7 +4,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from tests.grader.lms.builders import write_folder
+from tests.commands import write
 from tests.grader.safety.tiny_course import SECRET, SEEDS
 
 from noisepac import Budget, Conjunction, Instance, Literal, StatOracle, Uniform
@@ -140,7 +140,7 @@ def test_a_query_refused_as_too_complex_is_not_free(desk):
 
 def test_staff_files_and_other_submissions_are_out_of_reach(desk, tmp_path, monkeypatch):
     names = ["solutions/riddle.py", "class/other.py", "grades/grades.csv"]
-    write_folder(tmp_path, dict.fromkeys(names, "kept from students"))
+    write(tmp_path, dict.fromkeys(names, "kept from students"))
     paths = [
         *(tmp_path / name for name in names),
         desk.folder / "secret.txt",

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from unittest import mock
 
-from tests.grader.lms.builders import write_folder
+from tests.commands import write
 
 from noisepac_grader.checks.seeds import Seeds
 from noisepac_grader.course import load_course
@@ -78,7 +78,7 @@ def answer(body, top=""):
 
 class Desk:
     def __init__(self, folder):
-        self.folder = write_folder(folder, FILES)
+        self.folder = write(folder, FILES)
         self.course = load_course(folder / "course.toml")
         self.riddle, self.parity = self.course.exercises
         self.grader = Grader(self.course, SEEDS)
@@ -96,7 +96,7 @@ class Desk:
         imports = (
             "from noisepac_grader.worker import library, link, main, stubs, values\nserve = main.serve\n"
         )
-        write_folder(self.folder / "entries", {f"{name}.py": imports + textwrap.dedent(change)})
+        write(self.folder / "entries", {f"{name}.py": imports + textwrap.dedent(change)})
         with mock.patch.object(sys, "path", [*sys.path, str(self.folder / "entries")]):
             sandbox = Sandbox(required=True, entry=f"{name}:serve")
         with Grader(self.course, SEEDS, sandbox) as grader:

@@ -5,6 +5,8 @@ import json
 import zipfile
 from textwrap import dedent
 
+from tests import commands
+
 from noisepac_grader.loading import load
 from noisepac_grader.submission import from_files
 
@@ -36,10 +38,7 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 
 
 def write(folder, files):
-    for name, content in as_bytes(files).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    return folder
+    return commands.write(folder, as_bytes(files))
 
 
 def submit(files):
