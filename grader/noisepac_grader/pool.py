@@ -20,7 +20,6 @@ Task = TypeVar("Task")
 R = TypeVar("R")
 Job = Callable[[Iterable[int]], Generator[Any, None, None]]
 
-_PR_SET_PDEATHSIG = 1
 _SECONDS_TO_STOP = 2
 _INDEX_BYTES = 8
 # A child keeps these alive: collecting one would print the parent's buffered text a second time.
@@ -195,9 +194,9 @@ def _orders(descriptor: int) -> Iterator[int]:
 
 def _detach(parent: int) -> None:
     """Die with the parent, leave Ctrl-C to it, and stop using its streams."""
-    import ctypes
+    from noisepac_grader.sandbox.linux import libc
 
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
+    libc.prctl(libc.PR_SET_PDEATHSIG, signal.SIGKILL)
     if os.getppid() != parent:
         sys.exit()
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 RESULT_FORMAT = 1
 
-Status = Literal["passed", "failed", "error", "missing", "skipped"]
+Status = Literal["passed", "failed", "error", "missing"]
 
 
 class Outcome(StrEnum):
@@ -19,7 +19,6 @@ class Outcome(StrEnum):
     CRASH = "crashed"
     TIMEOUT = "timed out"
     MISSING = "function missing"
-    SKIPPED = "skipped"
     AMBIGUOUS = "several answers"
     FAULT = "grader fault"
 
@@ -38,7 +37,6 @@ _STATUS: dict[Outcome, Status] = {
     Outcome.CRASH: "error",
     Outcome.TIMEOUT: "error",
     Outcome.MISSING: "missing",
-    Outcome.SKIPPED: "skipped",
     Outcome.AMBIGUOUS: "error",
     Outcome.FAULT: "error",
 }

@@ -1,6 +1,8 @@
-"""Evidence about a wrong conjunction."""
+"""Hints that several exercises give, and the evidence for them."""
 
 from noisepac import Conjunction, Instance, Literal
+
+NO_QUERY = "Your code asked no query, so it cannot know anything about the target."
 
 
 def harm(instance: Instance, z: Literal | Conjunction) -> float:

@@ -17,7 +17,7 @@ from noisepac.parameters import accuracy
 from noisepac.predicates.predicate import Predicate
 from noisepac_assignments.common.scripts import Script
 from noisepac_grader.judging.failures import CallbackRaised, LearnerGaveUp
-from noisepac_grader.judging.services import BadCall
+from noisepac_grader.judging.supplied import BadCall
 
 
 class Probe:

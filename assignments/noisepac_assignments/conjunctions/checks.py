@@ -4,7 +4,7 @@ from noisepac import Budget, Conjunction, Instance, StatOracle
 from noisepac_assignments.common import bits
 from noisepac_assignments.common.answers import EVERY_BEHAVIOUR, INEXACT, Behaviour
 from noisepac_assignments.common.bits import Family, between, nearly_always_true, random_literals
-from noisepac_assignments.common.hints import harm, leak, overlooked
+from noisepac_assignments.common.hints import NO_QUERY, harm, leak, overlooked
 from noisepac_grader.checks import check, grid
 from noisepac_grader.judging.trial import Trial
 
@@ -55,7 +55,7 @@ def hint(h: Conjunction, stat: StatOracle, epsilon: float) -> str:
     instance = stat.instance
     assert isinstance(instance.target, Conjunction)
     if not stat.spent.queries:
-        return "Your code asked no query, so it cannot know anything about the target."
+        return NO_QUERY
     if harm(instance, h) >= leak(instance, h):
         worst = max(h.literals, key=lambda z: harm(instance, z))
         if harm(instance, worst) <= epsilon / 2:

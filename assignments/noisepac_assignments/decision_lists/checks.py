@@ -4,6 +4,7 @@ from numpy.random import Generator
 from noisepac import Budget, DecisionList, Instance, Literal, Mixture, StatOracle, Uniform
 from noisepac_assignments.common.answers import INEXACT, Behaviour, contrary
 from noisepac_assignments.common.bits import Family, between, points_where, product_where, random_literals
+from noisepac_assignments.common.hints import NO_QUERY
 from noisepac_grader.checks import check, grid
 from noisepac_grader.judging.trial import Trial
 
@@ -80,7 +81,7 @@ def judge(trial: Trial, stat: StatOracle, epsilon: float) -> None:
 
 def hint(h: DecisionList, stat: StatOracle, epsilon: float) -> str:
     if not stat.spent.queries:
-        return "Your code asked no query, so it cannot know anything about the target."
+        return NO_QUERY
     error = stat.instance.error(h)
     losses: list[float] = []
     for i in range(min(len(h.rules), 100)):

@@ -7,7 +7,7 @@ from noisepac import Budget, Conjunction, Instance, StatOracle
 from noisepac_assignments.common import bits
 from noisepac_assignments.common.answers import EVERY_BEHAVIOUR, Behaviour, contrary, rounded
 from noisepac_assignments.common.bits import Family, between, one_false_each, points_where, random_literals
-from noisepac_assignments.common.hints import harm, leak, overlooked
+from noisepac_assignments.common.hints import NO_QUERY, harm, leak, overlooked
 from noisepac_grader.checks import check, grid
 from noisepac_grader.judging.trial import Trial
 
@@ -86,7 +86,7 @@ def judge(trial: Trial, stat: StatOracle, epsilon: float) -> None:
 def hint(h: Conjunction, stat: StatOracle, k: int, epsilon: float) -> str:
     instance = stat.instance
     if not stat.spent.queries:
-        return "Your code asked no query, so it cannot know anything about the target."
+        return NO_QUERY
     if harm(instance, h) >= leak(instance, h):
         if max(harm(instance, z) for z in h.literals) <= epsilon / 2:
             return (

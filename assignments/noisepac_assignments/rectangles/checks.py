@@ -6,6 +6,7 @@ from numpy.random import Generator
 from noisepac import Budget, Instance, Rectangle, StatOracle, UnlabeledOracle
 from noisepac_assignments.common.answers import EVERY_BEHAVIOUR, Behaviour, contrary
 from noisepac_assignments.common.extremes import MAX_CALLS, cost_excused
+from noisepac_assignments.common.hints import NO_QUERY
 from noisepac_assignments.rectangles import families
 from noisepac_grader.checks import CERTAIN, check, grid
 from noisepac_grader.judging.trial import Trial
@@ -43,7 +44,7 @@ def hint(h: Rectangle, stat: StatOracle, unlabeled: UnlabeledOracle, family: Fam
     instance = stat.instance
     lost = instance.probability(lambda x, b: b == 1 and not h(x))
     if not stat.spent.queries:
-        return "Your code asked no query, so it cannot know anything about the target."
+        return NO_QUERY
     if not instance.probability(lambda x, b: b == 1):
         return "No example here is positive. Can your code return an empty rectangle?"
     if family is families.far_outliers:

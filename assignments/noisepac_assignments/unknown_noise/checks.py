@@ -8,7 +8,7 @@ from noisepac.parameters import accuracy, confidence, noise_rate
 from noisepac_assignments.common.simulation import require_from_a_run, run_limit
 from noisepac_assignments.common.stage import BitStage, bit_stage
 from noisepac_grader.checks import check, grid
-from noisepac_grader.judging.services import BadCall
+from noisepac_grader.judging.supplied import BadCall
 from noisepac_grader.judging.trial import Trial
 
 ORDER = 9

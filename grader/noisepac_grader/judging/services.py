@@ -16,8 +16,6 @@ from noisepac_grader.worker.messages import Arrays, Count, Counts, Drew, Invoke,
 from noisepac_grader.worker.trees import decode_predicate
 from noisepac_grader.worker.values import Handle, Value
 
-__all__ = ["BadCall", "Malformed", "Services"]
-
 MAX_CELLS = 1 << 25
 MAX_ROWS = 1 << 23  # with few coordinates the labels and counts would outweigh the cells
 MAX_COUNTED_TOGETHER = 1 << 14

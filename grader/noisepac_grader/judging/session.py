@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec import DecodeError
-
 from noisepac import BudgetExceeded
 from noisepac.parameters import ParameterError
 from noisepac.predicates.diagram import TooComplex
 from noisepac_grader.exercise import Exercise
 from noisepac_grader.judging.events import At, Printed, TrialWatcher
 from noisepac_grader.judging.failures import CallbackRaised, LearnerGaveUp, TrialFailed
-from noisepac_grader.judging.services import BadCall, Malformed, Services
+from noisepac_grader.judging.services import Malformed, Services
+from noisepac_grader.judging.supplied import BadCall
 from noisepac_grader.loading.clock import TOTAL_SECONDS
 from noisepac_grader.loading.program import Program
 from noisepac_grader.results import Outcome
@@ -200,7 +199,7 @@ class Session:
             raise self._malformed("a message past the size limit")
         try:
             return messages.from_worker(frame)
-        except (DecodeError, ValueError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:
             raise self._malformed(str(error)) from None
 
     def _stopped(self, stop: Stopped) -> TrialFailed:

@@ -84,9 +84,8 @@ class Trial:
     def noisy_stat(self, instance: Instance, eta: float, delta: float, budget: Budget) -> StatOracle:
         """STAT estimated from a hidden noisy oracle. Its answers are legal except with probability delta."""
         hardest = query_sample_size(budget.min_tolerance, delta / (budget.queries + 1) ** 2, eta)
-        if (
-            hardest > MAX_EXAMPLES
-        ):  # or else a query within the budget would fail, as if by the student's fault
+        # Such a query would be within the budget and still fail, as if by the student's fault.
+        if hardest > MAX_EXAMPLES:
             raise ValueError(f"the budget allows a query that needs {hardest:.0e} examples at eta = {eta}")
         return estimated_stat(self.examples(instance, eta), delta, budget)
 
@@ -122,12 +121,12 @@ class Trial:
         got = "None: is a `return` missing?" if value is None else f"a value of type {kind}."
         raise TrialFailed(Outcome.WRONG_TYPE, f"{function} must return {wanted}, but it returned {got}")
 
-    def fail(self, seen: str, hint: Hint = "", traceback: str = "") -> NoReturn:
+    def fail(self, seen: str, hint: Hint = "") -> NoReturn:
         try:
             hint = hint() if callable(hint) else hint
         except Exception as error:  # the verdict is already in, and an odd answer must not escape it
             hint = f"No hint could be worked out for this answer ({type(error).__name__})."
-        raise TrialFailed(Outcome.WRONG_ANSWER, seen, hint, traceback)
+        raise TrialFailed(Outcome.WRONG_ANSWER, seen, hint)
 
     def require(self, name: str, value: float, limit_name: str, limit: float, hint: Hint = "") -> None:
         """Fail unless value <= limit, give or take rounding. The feedback plots the value over the trials."""

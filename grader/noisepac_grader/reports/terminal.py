@@ -14,7 +14,7 @@ from noisepac_grader.text import plain
 
 _BAR = 24
 _LABEL = 10
-_COLOURS = {"passed": "green", "failed": "red", "error": "red", "missing": "yellow", "skipped": "yellow"}
+_COLOURS = {"passed": "green", "failed": "red", "error": "red", "missing": "yellow"}
 
 
 def replay_command(submission: Path | str, course_file: Path | None) -> str:

@@ -37,10 +37,7 @@ def decode_predicate(tree: bytes, n: int, real: bool) -> Predicate:
 
 
 def _decoded(tree: bytes, n: int, real: bool) -> Predicate:
-    try:
-        listed, if_0, if_1 = _decode(tree)
-    except msgspec.DecodeError as error:  # not a ValueError in every release
-        raise ValueError(error) from None
+    listed, if_0, if_1 = _decode(tree)
     if sum([len(node[1]) for node in listed]) > MAX_NODES:
         raise ValueError(f"the predicate makes more than {MAX_NODES:,} comparisons")
     nodes = [FALSE, TRUE]

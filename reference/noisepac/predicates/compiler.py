@@ -78,9 +78,8 @@ def _are_bits(array: np.ndarray) -> bool:
 
 
 def _row_by_row(chi: Chi, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    X, y = [
-        array.astype(np.int64) if _are_bits(array) else array for array in (X, y)
-    ]  # as ex.draw gives them
+    # Bits become int64, as ex.draw gives them.
+    X, y = [array.astype(np.int64) if _are_bits(array) else array for array in (X, y)]
     return np.array(_on_real_rows(chi, list(zip(X, y, strict=True))), np.int64)
 
 

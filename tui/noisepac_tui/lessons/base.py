@@ -16,9 +16,8 @@ from noisepac_tui.setups.setup import Setup
 
 
 class Lesson(Setup, Scene):
-    functions: ClassVar[
-        tuple[Callable[..., object], ...]
-    ]  # whose source is shown, the learner first; the rest as there is room
+    # The functions whose source is shown: the learner first, and the rest as there is room.
+    functions: ClassVar[tuple[Callable[..., object], ...]]
     repeatable = True
     limit_name = "ε"
 

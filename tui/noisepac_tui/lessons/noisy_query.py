@@ -57,9 +57,8 @@ class NoisyQuery(Lesson):
 
     def demonstrate(self) -> Any:
         """Ever larger samples, leading up to the one that `estimate_query` takes."""
-        ex = self.oracle(
-            self.settings.seed + MAX_SEED + 1
-        )  # apart from the stream of any seed that Repeat uses
+        # A seed outside the range that Repeat uses.
+        ex = self.oracle(self.settings.seed + MAX_SEED + 1)
         sizes = np.geomspace(_SMALLEST, self._enough, _SIZES)[:-1]
         for m in sorted({round(m) for m in sizes if m < self._enough}):
             noisy_statistics(ex, self.chi, m)

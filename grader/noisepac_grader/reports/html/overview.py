@@ -55,7 +55,7 @@ class ExerciseSummary:
         for check in result.checks:
             self.promises.setdefault(check.name, check.promise)
             self.passes[check.name] += check.outcome is Outcome.PASSED
-            if check.outcome not in (Outcome.PASSED, Outcome.SKIPPED):
+            if check.outcome != Outcome.PASSED:
                 text = _cause(check)
                 met[check.outcome.value, _NUMBER.sub("#", text)] = text
         for key, text in met.items():
